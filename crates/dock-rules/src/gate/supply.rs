@@ -1,0 +1,98 @@
+//! What can be delivered: cut-offs and stock.
+
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::Case;
+use super::goods::about;
+use crate::calendar::{Calendar, day_name};
+use crate::holdings::Listing;
+use crate::order::{Order, Status};
+use crate::rule::{Finding, Rule};
+use crate::text::counted;
+
+pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
+    rules.extend(cut_off_finding(case));
+    for (product_id, packs) in case.basket.packs() {
+        rules.extend(stock_finding(case, case.holdings.listing(product_id), packs));
+    }
+    if let Some(old) = case.replaces {
+        rules.extend(change_findings(old, case.calendar, case.now));
+        let this = case.waiting.map(|order| &order.id);
+        let other = old.replacement.as_ref().filter(|id| Some(*id) != this);
+        let waiting = other.or((old.status == Status::PendingApproval && !old.held.booked).then_some(&old.id));
+        if let Some(id) = waiting.filter(|_| old.status.is_live()) {
+            let message = format!("Order {id} already waits as a replacement, and only one may wait at a time.");
+            rules.push(Finding::new(Rule::ReplacementWaiting, message).with(json!({ "orderId": id })));
+        }
+    }
+}
+
+/// Why `order` can no longer be withdrawn or replaced by anyone.
+pub fn change_findings(order: &Order, calendar: &Calendar, now: Timestamp) -> Option<Finding> {
+    let finding = if !order.status.is_live() {
+        Finding::new(
+            Rule::OrderClosed,
+            format!("Order {} is {}, and can no longer be changed.", order.id, order.status),
+        )
+    } else if now >= order.order_by {
+        let passed = calendar.moment(order.order_by);
+        Finding::new(
+            Rule::CutOff,
+            format!("The cut-off of order {} passed on {passed}, so it can no longer be changed.", order.id),
+        )
+    } else {
+        return None;
+    };
+    Some(finding.with(json!({ "orderId": order.id, "status": order.status, "orderBy": order.order_by })))
+}
+
+fn cut_off_finding(case: &Case<'_>) -> Option<Finding> {
+    let Case { calendar, now, .. } = *case;
+    let day = case.basket.deliver_on;
+    let products = case.basket.lines.iter().map(|line| case.holdings.listing(&line.product_id).product);
+    let late = products.clone().find(|product| !calendar.can_deliver(product, day, now))?;
+    let earliest = products.map(|product| calendar.earliest(product, now)).max()?;
+    let mut details = json!({ "deliverOn": day, "earliestDeliverOn": earliest });
+    let cause = if calendar.is_working_day(day) {
+        details["productId"] = json!(late.id);
+        let passed = calendar.moment(calendar.order_by(late, day));
+        format!("The cut-off for {} on {} passed on {passed}.", late.name, day_name(day))
+    } else {
+        format!("There is no delivery on {}.", day_name(day))
+    };
+    Some(Finding::new(Rule::CutOff, format!("{cause} The earliest day is {}.", day_name(earliest))).with(details))
+}
+
+fn stock_finding(case: &Case<'_>, listing: &Listing<'_>, packs: i64) -> Option<Finding> {
+    let Listing { product, stock, .. } = listing;
+    let held_packs =
+        case.waiting.iter().flat_map(|order| &order.held.packs).filter(|held| held.product_id == product.id);
+    let free = stock.free_on(case.basket.deliver_on)? + held_packs.map(|held| held.packs).sum::<i64>();
+    let left = match case.replaces {
+        // Committed packs are the kitchen's, even where a later count has none free.
+        Some(old) if old.status == Status::Committed => {
+            free.max(0) + case.holdings.packs_set_aside(&old.basket, &product.id)
+        }
+        Some(old) => {
+            free + old
+                .held
+                .packs
+                .iter()
+                .filter(|held| held.product_id == product.id)
+                .map(|held| held.packs)
+                .sum::<i64>()
+        }
+        None => free,
+    }
+    .max(0);
+    if packs <= left {
+        return None;
+    }
+    let restock = stock.count.restock_on.map(|day| format!("; more comes on {}", day_name(day))).unwrap_or_default();
+    let mut finding =
+        about(product, Rule::OutOfStock, &format!("has {} left, not {packs}{restock}", counted(left, "pack")));
+    finding.details["availablePacks"] = json!(left);
+    finding.details["restockOn"] = json!(stock.count.restock_on);
+    Some(finding)
+}

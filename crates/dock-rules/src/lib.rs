@@ -1,0 +1,19 @@
+//! What is true of food, money and orders, with no clock, store or network: the time is always an argument.
+
+pub mod allergen;
+pub mod allowance;
+pub mod calendar;
+pub mod gate;
+pub mod holdings;
+pub mod kitchen;
+pub mod mandate;
+pub mod money;
+pub mod order;
+pub mod pack;
+pub mod product;
+pub mod purchases;
+pub mod quote;
+pub mod request;
+pub mod rule;
+pub mod stock;
+pub mod text;

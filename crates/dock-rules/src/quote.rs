@@ -1,0 +1,149 @@
+//! A fixed price for some lines and a delivery day.
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::money::{Cents, Vat, VatRate, vat_by_rate};
+use crate::product::Product;
+use crate::text::is_default;
+
+pub const QUOTE_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
+pub const LINES_MAX: usize = 200;
+pub const PACKS_MAX: i64 = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Line {
+    pub product_id: String,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pack_size: String,
+    /// Packs.
+    pub quantity: i64,
+    /// One pack, without VAT or deposit.
+    pub unit_price_cents: Cents,
+    /// Present where the kitchen's own price is lower.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub list_unit_price_cents: Option<Cents>,
+    /// Without VAT or deposit.
+    pub line_total_cents: Cents,
+    pub tax_rate_pct: VatRate,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deposit: Option<LineDeposit>,
+    /// Priced at a nominal weight, and settled at the delivered one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub estimated: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub substitute_for: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LineDeposit {
+    pub unit_cents: Cents,
+    pub total_cents: Cents,
+}
+
+/// What one pack costs one kitchen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Price {
+    pub pack_cents: Cents,
+    /// The list price, where the kitchen's own is lower.
+    pub list_pack_cents: Option<Cents>,
+}
+
+impl Price {
+    pub fn of(product: &Product, own_price_cents: Option<Cents>) -> Self {
+        let list = product.pack_cents(product.price_cents);
+        let pack_cents = own_price_cents.map_or(list, |own| product.pack_cents(own));
+        Self { pack_cents, list_pack_cents: (pack_cents < list).then_some(list) }
+    }
+}
+
+impl Line {
+    pub fn new(product: &Product, price: Price, quantity: i64, substitute_for: Option<String>) -> Self {
+        let unit_cents = product.deposit_cents();
+        Self {
+            product_id: product.id.clone(),
+            name: product.name.clone(),
+            pack_size: product.pack_size(),
+            quantity,
+            unit_price_cents: price.pack_cents,
+            list_unit_price_cents: price.list_pack_cents,
+            line_total_cents: price.pack_cents * quantity,
+            tax_rate_pct: product.vat_rate(),
+            deposit: (unit_cents > 0).then_some(LineDeposit { unit_cents, total_cents: unit_cents * quantity }),
+            estimated: product.is_weighed(),
+            substitute_for,
+        }
+    }
+
+    /// What the line counts for against a mandate's limits: goods and deposit.
+    pub fn charge_cents(&self) -> Cents {
+        self.line_total_cents + self.deposit.map_or(0, |deposit| deposit.total_cents)
+    }
+}
+
+/// Priced lines for one delivery day: what a quote offers, an order buys and a receipt confirms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Basket {
+    #[schemars(with = "String")]
+    pub deliver_on: Date,
+    pub lines: Vec<Line>,
+    /// Goods and deposits, without VAT.
+    pub total_cents: Cents,
+    pub vat: Vec<Vat>,
+}
+
+impl Basket {
+    pub fn new(deliver_on: Date, lines: Vec<Line>) -> Self {
+        let total_cents = lines.iter().map(Line::charge_cents).sum();
+        let vat = vat_by_rate(lines.iter().map(|line| (line.tax_rate_pct, line.line_total_cents)));
+        Self { deliver_on, lines, total_cents, vat }
+    }
+
+    /// Packs by product, in the order of their ids. A product may be on several lines.
+    pub fn packs(&self) -> Vec<(&str, i64)> {
+        merged(self.lines.iter().map(|line| (line.product_id.as_str(), line.quantity)))
+    }
+
+    /// `2 × Butter, 1 × Flour and 3 more`.
+    pub fn summary(&self) -> String {
+        const NAMED_MAX: usize = 3;
+        let named: Vec<_> =
+            self.lines.iter().take(NAMED_MAX).map(|line| format!("{} × {}", line.quantity, line.name)).collect();
+        match self.lines.len() - named.len() {
+            0 => named.join(", "),
+            more => format!("{} and {more} more", named.join(", ")),
+        }
+    }
+}
+
+/// Adds up the amounts of equal keys, and sorts by key.
+pub fn merged<K: Ord>(amounts: impl Iterator<Item = (K, i64)>) -> Vec<(K, i64)> {
+    let mut amounts: Vec<_> = amounts.collect();
+    amounts.sort_unstable();
+    amounts.dedup_by(|next, kept| {
+        let same = next.0 == kept.0;
+        if same {
+            kept.1 += next.1;
+        }
+        same
+    });
+    amounts
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Quote {
+    pub quote_id: String,
+    pub request_id: String,
+    pub kitchen: String,
+    #[serde(flatten)]
+    pub basket: Basket,
+    #[schemars(with = "String")]
+    pub expires_at: Timestamp,
+}
