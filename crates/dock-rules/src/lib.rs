@@ -3,6 +3,7 @@
 pub mod allergen;
 pub mod allowance;
 pub mod calendar;
+pub mod connector;
 pub mod gate;
 pub mod holdings;
 pub mod kitchen;
@@ -13,6 +14,7 @@ pub mod pack;
 pub mod product;
 pub mod purchases;
 pub mod quote;
+pub mod reading;
 pub mod request;
 pub mod rule;
 pub mod stock;
