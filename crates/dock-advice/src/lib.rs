@@ -1,0 +1,4 @@
+//! Pure advice. It proposes, and never authorises: that is the gate's job.
+
+pub mod catalogue;
+pub mod search;

@@ -1,0 +1,28 @@
+//! Dock's use cases. A door decodes a call, an operation gathers facts, a pure function decides, and one transaction
+//! records the outcome with its ledger entry.
+
+mod app;
+pub mod connectors;
+mod desk;
+mod error;
+pub mod imports;
+pub mod jobs;
+pub mod keys;
+pub mod kitchens;
+pub mod ledger;
+mod listings;
+mod lookups;
+pub mod mandates;
+mod meters;
+mod next_step;
+pub mod operations;
+pub mod orders;
+pub mod people;
+mod quotes;
+mod requests;
+
+pub use app::{App, Settings};
+pub use desk::{Actor, Desk, View};
+pub use dock_advice::catalogue::Catalogue;
+pub use dock_store::{Fault, Location};
+pub use error::{Code, Error, Refusal, Result};

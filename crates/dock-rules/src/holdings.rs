@@ -6,9 +6,11 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::calendar::Calendar;
 use crate::money::Cents;
 use crate::order::{Order, Status};
 use crate::product::Product;
@@ -68,12 +70,18 @@ impl<'a> Holdings<'a> {
         self.purchases.get(product.family.as_str()).is_some_and(|family| family.has_bought(&product.id))
     }
 
+    /// The cut-off of a basket's earliest line.
+    pub fn order_by(&self, basket: &Basket, calendar: &Calendar) -> Timestamp {
+        let products = basket.lines.iter().map(|line| self.listing(&line.product_id).product);
+        products.map(|product| calendar.order_by(product, basket.deliver_on)).min().unwrap_or_default()
+    }
+
     /// The packs of a product that `old` has set aside, and that its replacement therefore need not find again.
     pub fn packs_set_aside(&self, old: &Basket, product_id: &str) -> i64 {
         if self.listing(product_id).stock.is_restocked_by(old.deliver_on) {
             return 0;
         }
-        old.lines.iter().filter(|line| line.product_id == product_id).map(|line| line.quantity).sum()
+        old.packs_of(product_id)
     }
 
     /// Holds budget and stock for a new order, beyond what the order that it replaces holds already.

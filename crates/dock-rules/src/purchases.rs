@@ -66,6 +66,12 @@ impl Purchases {
         self.days.iter().filter(|purchase| purchase.day == day).map(|purchase| purchase.alone_cents).sum()
     }
 
+    /// Packs of a product on orders that are still to be delivered.
+    pub fn packs_on_order(&self, product_id: &str, today: Date) -> i64 {
+        let to_come = self.days.iter().filter(|purchase| purchase.day >= today && purchase.product_id == product_id);
+        to_come.map(|purchase| purchase.ordered_packs).sum()
+    }
+
     /// Adds an order's line, or takes it away when the amounts are negative.
     pub fn add_ordered(&mut self, day: Date, product_id: &str, packs: i64, alone_cents: Cents) {
         self.change(day, product_id, |purchase| {

@@ -110,6 +110,10 @@ impl Basket {
         merged(self.lines.iter().map(|line| (line.product_id.as_str(), line.quantity)))
     }
 
+    pub fn packs_of(&self, product_id: &str) -> i64 {
+        self.lines.iter().filter(|line| line.product_id == product_id).map(|line| line.quantity).sum()
+    }
+
     /// `2 × Butter, 1 × Flour and 3 more`.
     pub fn summary(&self) -> String {
         const NAMED_MAX: usize = 3;

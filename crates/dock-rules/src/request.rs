@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::quote::Quote;
 use crate::text::is_default;
 
-/// A request that has led to no order is cleared away after this long.
-pub const UNUSED_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+/// A request is cleared away after this long. Its orders and ledger entries stay.
+pub const REQUEST_LIFETIME: SignedDuration = SignedDuration::from_hours(48);
 pub const ORDERS_PER_REQUEST_MAX: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,42 @@
+//! One store on two engines. Business code is a synchronous closure over a transaction, and each query is written
+//! once, in the SQL that SQLite and PostgreSQL share.
+
+mod catalogue;
+mod connectors;
+mod engine;
+mod idempotency;
+mod imports;
+mod keys;
+mod kitchens;
+mod ledger;
+mod meta;
+mod migrations;
+mod orders;
+mod people;
+mod purchases;
+mod requests;
+mod sql;
+mod store;
+
+pub use idempotency::Remembered;
+pub use imports::{CatalogueChunk, ImportMark, StoredPrice};
+pub use keys::StoredKey;
+pub use kitchens::StoredMandate;
+pub use ledger::{LedgerFilter, LedgerRow};
+pub use meta::Counter;
+pub use orders::OrderFilter;
+pub use sql::{Reader, Writer};
+pub use store::{Location, Store};
+
+/// Why a transaction did not happen. A business refusal is not one of these: it is a value, and commits.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("too much work is waiting for the store")]
+    Busy,
+    #[error("the store is unavailable: {0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Internal(String),
+}
+
+pub type Result<T, E = Fault> = std::result::Result<T, E>;

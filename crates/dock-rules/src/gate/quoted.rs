@@ -33,6 +33,10 @@ impl QuoteStanding<'_> {
         Finding::new(Rule::QuoteSignature, message)
     }
 
+    pub fn misplaced() -> Finding {
+        Finding::new(Rule::QuoteMismatch, "quoteToken is a quote of another request. No order was placed.")
+    }
+
     /// So does this one: whatever else is true by now, the agent must learn that its order exists.
     pub fn replayed(order_id: &str, status: Status) -> Finding {
         let fate = match status {

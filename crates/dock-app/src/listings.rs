@@ -1,0 +1,110 @@
+//! Loading products as one kitchen sees them, and saving what an order changed.
+
+use dock_advice::catalogue::Catalogue;
+use dock_rules::calendar::days_after;
+use dock_rules::holdings::{Holdings, Listing};
+use dock_rules::product::Product;
+use dock_rules::quote::{Basket, Price};
+use dock_rules::stock::Stock;
+use dock_store::Fault;
+
+use crate::{Desk, Error, Result, View};
+
+/// Longer than an order can stay live, so money can always return to its week.
+const SPEND_KEPT_DAYS: i32 = 105;
+
+pub(crate) fn product<'c>(catalogue: &'c Catalogue, id: &str) -> Result<&'c Product> {
+    catalogue.product(id).ok_or_else(|| Error::not_found("product", id))
+}
+
+/// Prices, stock and the kitchen's purchases for `products`.
+pub(crate) fn read<'c>(view: &mut View<'_, '_>, mut products: Vec<&'c Product>) -> Result<Holdings<'c>> {
+    let ids = sorted_ids(&mut products);
+    let stock = view.tx.stock(&ids)?;
+    assemble(view, &products, &ids, stock)
+}
+
+/// As [`read`], for the products of quotes or orders.
+pub(crate) fn read_baskets<'c>(
+    view: &mut View<'_, '_>,
+    catalogue: &'c Catalogue,
+    baskets: &[Option<&Basket>],
+) -> Result<Holdings<'c>> {
+    read(view, products_of(catalogue, baskets)?)
+}
+
+pub(crate) fn products_of<'c>(catalogue: &'c Catalogue, baskets: &[Option<&Basket>]) -> Result<Vec<&'c Product>> {
+    let lines = baskets.iter().flatten().flat_map(|basket| &basket.lines);
+    let ids = lines.flat_map(|line| std::iter::once(&line.product_id).chain(&line.substitute_for));
+    // Products are never deleted, so only a node that is a moment behind an import can miss one.
+    let behind = || Fault::Unavailable("this node has not yet loaded the newest catalogue".into()).into();
+    ids.map(|id| catalogue.product(id).ok_or_else(behind)).collect()
+}
+
+fn sorted_ids<'c>(products: &mut Vec<&'c Product>) -> Vec<&'c str> {
+    products.sort_unstable_by_key(|product| &product.id);
+    products.dedup_by_key(|product| &product.id);
+    products.iter().map(|product| product.id.as_str()).collect()
+}
+
+fn assemble<'c>(
+    view: &mut View<'_, '_>,
+    products: &[&'c Product],
+    ids: &[&'c str],
+    stock: Vec<Stock>,
+) -> Result<Holdings<'c>> {
+    let own_prices = view.tx.own_prices(&view.kitchen.id, ids)?;
+    let listings = products.iter().zip(own_prices).zip(stock);
+    let listings = listings.map(|((product, own), stock)| {
+        (product.id.as_str(), Listing { product, price: Price::of(product, own), stock })
+    });
+    let mut families: Vec<&str> = products.iter().map(|product| product.family.as_str()).collect();
+    families.sort_unstable();
+    families.dedup();
+    let purchases = view.tx.purchases(&view.kitchen.id, &families)?;
+    Ok(Holdings {
+        spent_cents: view.kitchen.state.spent_cents.clone(),
+        listings: listings.collect(),
+        purchases: families.into_iter().zip(purchases).collect(),
+    })
+}
+
+/// Holdings whose stock is locked, so that they can be changed and saved.
+pub(crate) struct Locked<'c> {
+    pub holdings: Holdings<'c>,
+    /// In the order of the products' ids, which is the order that rows are locked in.
+    stock_before: Vec<(&'c str, Stock)>,
+}
+
+pub(crate) fn lock<'c>(
+    desk: &mut Desk<'_, '_>,
+    catalogue: &'c Catalogue,
+    baskets: &[Option<&Basket>],
+) -> Result<Locked<'c>> {
+    let mut products = products_of(catalogue, baskets)?;
+    let ids = sorted_ids(&mut products);
+    let stock = desk.tx.lock_stock(&ids)?;
+    let stock_before = ids.iter().copied().zip(stock.iter().copied()).collect();
+    Ok(Locked { holdings: assemble(&mut desk.view(), &products, &ids, stock)?, stock_before })
+}
+
+impl Locked<'_> {
+    pub fn save(self, desk: &mut Desk<'_, '_>) -> Result<()> {
+        for (product_id, before) in &self.stock_before {
+            let stock = &self.holdings.listing(product_id).stock;
+            if stock != before {
+                desk.tx.update_stock(product_id, stock, before)?;
+            }
+        }
+        let today = desk.app.settings.calendar.today(desk.now);
+        let Holdings { mut spent_cents, purchases, .. } = self.holdings;
+        for (family, mut purchases) in purchases {
+            purchases.trim(today);
+            desk.tx.save_purchases(&desk.kitchen.id, family, &purchases)?;
+        }
+        let oldest = days_after(today, -SPEND_KEPT_DAYS);
+        spent_cents.retain(|week, cents| *cents != 0 && *week >= oldest);
+        desk.kitchen.state.spent_cents = spent_cents;
+        Ok(())
+    }
+}

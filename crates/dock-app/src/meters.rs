@@ -1,0 +1,14 @@
+//! What Dock reports to Prometheus. With no recorder installed, this costs next to nothing.
+
+use std::time::Duration;
+
+pub(crate) fn call_finished(operation: &'static str, status: u16, took: Duration) {
+    let outcome = match status {
+        ..400 => "ok",
+        429 | 503 => "shed",
+        500 => "failed",
+        _ => "refused",
+    };
+    metrics::counter!("dock_calls_total", "operation" => operation, "outcome" => outcome).increment(1);
+    metrics::histogram!("dock_call_seconds", "operation" => operation).record(took);
+}

@@ -1,0 +1,126 @@
+//! One row of the operation table.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Instant;
+
+use dock_rules::connector::Meter;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::call::{Call, Credentials, Idempotency};
+use super::input::Input;
+use super::reply::{Replied, Reply};
+use super::schema;
+use crate::{App, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Method {
+    Get,
+    Post,
+}
+
+/// What a call does to the buyer's world, which tells a client whether to ask before making it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes nothing for the buyer, though it may count against the lookup allowance.
+    Reads,
+    /// Records something, and buys nothing.
+    Prepares,
+    /// Spends money, or undoes an order.
+    Commits,
+}
+
+type Run = Box<dyn Fn(Call, Value) -> Result<Pin<Box<dyn Future<Output = Result<Reply>> + Send>>> + Send + Sync>;
+
+pub struct Operation {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub method: Method,
+    /// Under `/api/v1`. Its `{placeholders}` are fields of the input.
+    pub path: &'static str,
+    /// Query parameters whose REST name differs from the field's: the parameter, then the field.
+    pub query_names: &'static [(&'static str, &'static str)],
+    pub effect: Effect,
+    /// Listed by `/api/mcp?tools=ordering`.
+    pub for_ordering: bool,
+    /// The HTTP statuses of success.
+    pub statuses: &'static [u16],
+    /// Input, as JSON.
+    pub example: &'static str,
+    /// The connector limit that a call counts against.
+    pub(super) meter: Option<Meter>,
+    pub(super) input: Input,
+    pub(super) output_schema: fn() -> Value,
+    pub(super) run: Run,
+}
+
+impl Operation {
+    /// A reading `GET` with no input to show. A row overrides what differs.
+    pub(super) fn new<I, O, F>(name: &'static str, handler: fn(Call, I) -> F) -> Self
+    where
+        I: DeserializeOwned + JsonSchema + 'static,
+        O: JsonSchema,
+        F: Future<Output = Result<Replied<O>>> + Send + 'static,
+    {
+        Self {
+            name,
+            title: name,
+            description: "",
+            method: Method::Get,
+            path: "",
+            query_names: &[],
+            effect: Effect::Reads,
+            for_ordering: false,
+            statuses: &[200],
+            example: "{}",
+            meter: None,
+            input: Input::new(schema::of_input::<I>()),
+            output_schema: schema::of_output::<O>,
+            run: Box::new(move |call, input| {
+                let replied = handler(call, Input::typed(input)?);
+                Ok(Box::pin(async move { replied.await.map(Replied::into_reply) }))
+            }),
+        }
+    }
+
+    pub fn input_schema(&self) -> &Value {
+        self.input.schema()
+    }
+
+    /// The whole shape of a successful reply.
+    pub fn output_schema(&self) -> Value {
+        (self.output_schema)()
+    }
+
+    /// Authenticates, checks the input and runs the operation. Every outcome is a reply.
+    pub async fn call(
+        &'static self,
+        app: &Arc<App>,
+        credentials: Credentials<'_>,
+        input: Value,
+        idempotency_key: Option<&str>,
+    ) -> Reply {
+        let began = Instant::now();
+        let reply = self.try_call(app, credentials, input, idempotency_key).await.unwrap_or_else(Reply::from);
+        crate::meters::call_finished(self.name, reply.status, began.elapsed());
+        reply
+    }
+
+    async fn try_call(
+        &'static self,
+        app: &Arc<App>,
+        credentials: Credentials<'_>,
+        mut input: Value,
+        key: Option<&str>,
+    ) -> Result<Reply> {
+        let agent = credentials.authenticate(app).await?;
+        self.input.check(&mut input)?;
+        let idempotency = key.map(|key| Idempotency::new(&agent, key, self.name, &input)).transpose()?;
+        (self.run)(Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency }, input)?
+            .await
+    }
+}

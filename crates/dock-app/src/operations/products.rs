@@ -1,0 +1,141 @@
+//! `find_products` and `search_products`.
+
+use dock_advice::search::{self, Filter};
+use dock_rules::allergen::Allergen;
+use dock_rules::quantity::Quantity;
+use dock_rules::reading::{read_claim, read_pack};
+use dock_rules::rule::Finding;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::availability::{LIVE_PRODUCTS_MAX, look_up};
+use super::call::Call;
+use super::fields::{Day, Id, Words};
+use super::product_view::{Asked, ProductView};
+use super::reply::{Answer, Replied};
+use crate::{Error, Result};
+
+const RESULTS_MAX: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct FindProducts {
+    /// Words in English, Finnish or Swedish, or a product id or GTIN.
+    text: Option<Words>,
+    category: Option<Words>,
+    brand: Option<Words>,
+    /// Such as lactose_free, gluten_free, organic, vegan.
+    #[serde(default)]
+    #[schemars(length(max = 20))]
+    required_claims: Vec<Words>,
+    /// Also leaves out products that declare no allergens.
+    #[serde(default)]
+    forbidden_allergens: Vec<Allergen>,
+    /// Such as "10 l".
+    pack_size: Option<Words>,
+    deliver_on: Option<Day>,
+    quantity: Option<Quantity>,
+    /// Default 5. Only the first 10 get live prices.
+    #[schemars(range(min = 1, max = RESULTS_MAX))]
+    limit: Option<usize>,
+    /// Of an earlier lookup for the same order.
+    request_id: Option<Id>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SearchProducts {
+    /// Words, or a product id or GTIN.
+    q: Option<Words>,
+    category: Option<Words>,
+    brand: Option<Words>,
+    /// Required claims, such as lactose_free.
+    #[serde(default)]
+    #[schemars(length(max = 20))]
+    attribute: Vec<Words>,
+    #[serde(default)]
+    forbidden_allergens: Vec<Allergen>,
+    /// Default 10.
+    #[schemars(range(min = 1, max = RESULTS_MAX))]
+    limit: Option<usize>,
+    #[expect(dead_code, reason = "agents pass it along, and a free search has nothing to count against it")]
+    request_id: Option<Id>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Found {
+    products: Vec<ProductView>,
+    search: Search,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Search {
+    /// Nothing in the range fits.
+    not_sold: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LookedUp {
+    request_id: String,
+    #[serde(flatten)]
+    found: Found,
+    /// Why `live` is missing, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    live_withheld: Option<Finding>,
+}
+
+const NOTHING_FITS: &str =
+    "Nothing fits. Try fewer words or filters once; if that fails too, tell the buyer that it is not sold here.";
+
+fn find(call: &Call, text: Option<Words>, filter: &Filter, limit: usize) -> Found {
+    let catalogue = call.app.catalogue();
+    let hits = search::search(&catalogue, &text.unwrap_or_default(), filter, limit);
+    let products: Vec<_> = hits.iter().map(|hit| ProductView::new(hit.product, hit.fit, &call.agent.mandate)).collect();
+    Found { search: Search { not_sold: products.is_empty() }, products }
+}
+
+fn filter(category: Option<Words>, brand: Option<Words>, claims: Vec<Words>, allergens: Vec<Allergen>) -> Filter {
+    let given = |words: Option<Words>| words.map(String::from).filter(|words| !words.trim().is_empty());
+    Filter {
+        category: given(category),
+        brand: given(brand),
+        required_claims: claims.iter().map(|claim| read_claim(claim)).collect(),
+        forbidden_allergens: allergens.into_iter().collect(),
+        pack_size: None,
+    }
+}
+
+pub(super) async fn search_products(call: Call, input: SearchProducts) -> Result<Replied<Found>> {
+    call.read(|_, _| Ok(())).await?;
+    let filter = filter(input.category, input.brand, input.attribute, input.forbidden_allergens);
+    let found = find(&call, input.q, &filter, input.limit.unwrap_or(10));
+    let next_step = if found.search.not_sold {
+        NOTHING_FITS
+    } else {
+        "For prices and stock, call check_availability with up to 10 of these ids."
+    };
+    Ok(Answer::new(200, found, next_step).reply())
+}
+
+pub(super) async fn find_products(call: Call, input: FindProducts) -> Result<Replied<LookedUp>> {
+    let unreadable = || Error::invalid("packSize", r#"it is not a pack like "10 l" or "6 x 1 l""#);
+    let pack_size = input.pack_size.map(|text| read_pack(&text).ok_or_else(unreadable)).transpose()?;
+    let filter = filter(input.category, input.brand, input.required_claims, input.forbidden_allergens);
+    let filter = Filter { pack_size: pack_size.map(|content| content.total), ..filter };
+    let mut found = find(&call, input.text, &filter, input.limit.unwrap_or(5));
+    let asked = Asked { deliver_on: input.deliver_on.map(|day| day.0), quantity: input.quantity };
+    let looked_up = call.write(move |desk, agent| {
+        let ids: Vec<&str> = found.products.iter().take(LIVE_PRODUCTS_MAX).map(|product| product.id.as_str()).collect();
+        let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
+        let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.live = Some(live))).err();
+        let next_step = match &live_withheld {
+            _ if found.search.not_sold => NOTHING_FITS,
+            Some(_) => "Live prices are withheld for now (see liveWithheld). Do not search on for prices; request_quote may still work.",
+            None => "Choose a product without notAllowed, then call request_quote with this requestId and lines of productId and whole packs.",
+        };
+        Ok(Answer::new(200, LookedUp { request_id, found, live_withheld }, next_step))
+    });
+    looked_up.await
+}

@@ -1,0 +1,61 @@
+//! Ending an order that nothing replaces: withdrawn, declined or expired.
+
+use dock_rules::gate::change_findings;
+use dock_rules::order::{Order, Status};
+use dock_rules::rule::{Finding, Rule};
+
+use super::recording::close;
+use super::{find, find_linked};
+use crate::{Actor, Desk, Error, Result, listings};
+
+/// Takes an order back. What a person signed is only a person's to take back.
+pub fn withdraw(desk: &mut Desk<'_, '_>, order_id: &str, reason: Option<&str>) -> Result<Order> {
+    let order = find(&mut desk.view(), order_id)?;
+    if order.status == Status::Withdrawn {
+        return Ok(order);
+    }
+    let is_signed = order.is_signed() && !matches!(desk.actor, Actor::Person(_));
+    let signed = || {
+        Finding::new(
+            Rule::SignedByPerson,
+            format!("A person signed order {order_id}, so only a person can take it back."),
+        )
+    };
+    match change_findings(&order, &desk.app.settings.calendar, desk.now).or_else(|| is_signed.then(signed)) {
+        Some(finding) => Err(Error::from(finding).about(&order.request_id, Some(order_id))),
+        None => end(desk, order, Status::Withdrawn, reason),
+    }
+}
+
+/// Expires a waiting order whose time is up. Does nothing if another node, or a person, came first.
+pub(crate) fn expire(desk: &mut Desk<'_, '_>, order_id: &str) -> Result<()> {
+    let order = find(&mut desk.view(), order_id)?;
+    if order.waits_until().is_some_and(|until| until <= desk.now) {
+        end(desk, order, Status::Expired, None)?;
+    }
+    Ok(())
+}
+
+pub(super) fn end(desk: &mut Desk<'_, '_>, mut order: Order, status: Status, reason: Option<&str>) -> Result<Order> {
+    let catalogue = desk.app.catalogue();
+    let heir = find_linked(&mut desk.view(), order.replacement.take().as_ref())?;
+    let mut locked = listings::lock(desk, &catalogue, &[Some(&order.basket), heir.as_ref().map(|heir| &heir.basket)])?;
+    match heir {
+        // A replacement that waits goes on waiting, as an order of its own.
+        Some(mut heir) => {
+            locked.holdings.hand_over(&mut order, &mut heir);
+            heir.replaces = None;
+            desk.tx.update_order(&heir)?;
+        }
+        None => locked.holdings.release(&mut order),
+    }
+    if order.status == Status::PendingApproval
+        && let Some(mut old) = find_linked(&mut desk.view(), order.replaces.as_ref())?
+    {
+        old.replacement = None;
+        desk.tx.update_order(&old)?;
+    }
+    close(desk, &mut order, status, reason)?;
+    locked.save(desk)?;
+    Ok(order)
+}

@@ -1,0 +1,71 @@
+//! Products, stock and kitchens' own prices, as ordering reads and changes them.
+
+use dock_rules::money::Cents;
+use dock_rules::product::Product;
+use dock_rules::stock::{Count, Stock};
+
+use crate::Result;
+use crate::sql::{Reader, Row, Writer, params};
+
+macro_rules! select_stock {
+    ($rest:literal) => {
+        concat!("SELECT counted_packs, restock_on, count_number, waiting_packs, committed_packs FROM stock ", $rest)
+    };
+}
+
+pub(crate) fn stock(row: &dyn Row) -> Result<Stock> {
+    let count = Count { packs: row.opt_int(0)?, restock_on: row.opt_date(1)? };
+    Ok(Stock { count, count_number: row.int(2)?, waiting_packs: row.int(3)?, committed_packs: row.int(4)? })
+}
+
+impl Reader<'_> {
+    /// Every product of one version of the catalogue.
+    pub fn products(&mut self, version: i64) -> Result<Vec<Product>> {
+        let mut products = Vec::new();
+        let sql = "SELECT products FROM catalogue_chunks WHERE version = $1 ORDER BY position";
+        self.0.query(sql, &[&params![version]], &mut |_, row| {
+            row.json(0).map(|chunk: Vec<Product>| products.extend(chunk))
+        })?;
+        products.shrink_to_fit();
+        Ok(products)
+    }
+
+    pub fn stock(&mut self, products: &[&str]) -> Result<Vec<Stock>> {
+        let found =
+            self.one_each(select_stock!("WHERE product = $1"), products.iter().map(|id| params![*id]), stock)?;
+        Ok(found.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    /// The kitchen's own price of each product, where it has one.
+    pub fn own_prices(&mut self, kitchen: &str, products: &[&str]) -> Result<Vec<Option<Cents>>> {
+        let sql = "SELECT cents FROM prices WHERE kitchen = $1 AND product = $2
+            AND version <= (SELECT value FROM meta WHERE name = 'prices_version') ORDER BY version DESC LIMIT 1";
+        let found = self.one_each(sql, products.iter().map(|id| params![kitchen, *id]), |row| row.opt_int(0))?;
+        Ok(found.into_iter().map(Option::flatten).collect())
+    }
+}
+
+impl Writer<'_> {
+    /// Locks the stock of those `products` whose stock is reported. They must be sorted, or two orders could deadlock.
+    pub fn lock_stock(&mut self, products: &[&str]) -> Result<Vec<Stock>> {
+        debug_assert!(products.is_sorted());
+        let sql =
+            select_stock!("WHERE product = $1 AND (counted_packs IS NOT NULL OR restock_on IS NOT NULL) FOR UPDATE");
+        let found = self.one_each(sql, products.iter().map(|id| params![*id]), stock)?;
+        Ok(found.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    /// Adds the difference between two readings, so that it is right for an unlocked row too.
+    pub fn update_stock(&mut self, product: &str, stock: &Stock, before: &Stock) -> Result<()> {
+        self.execute(
+            "INSERT INTO stock (product, waiting_packs, committed_packs) VALUES ($1, $2, $3)
+             ON CONFLICT (product) DO UPDATE
+             SET waiting_packs = stock.waiting_packs + $2, committed_packs = stock.committed_packs + $3",
+            &params![
+                product,
+                stock.waiting_packs - before.waiting_packs,
+                stock.committed_packs - before.committed_packs
+            ],
+        )
+    }
+}
