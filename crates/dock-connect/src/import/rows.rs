@@ -1,0 +1,85 @@
+//! Hands one row of each kind of file to its draft.
+
+use dock_app::imports::{CatalogueDraft, Fault, HistoryDraft, KitchensDraft, PricesDraft};
+use dock_app::kitchens::Details;
+use dock_rules::quote::PACKS_MAX;
+
+use super::product_columns::{self, ProductColumn};
+use crate::table::{Column, Row, cells};
+
+const KITCHEN_HEADERS: &str = include_str!("kitchen-headers.txt");
+
+pub fn product(row: &Row<ProductColumn>, draft: &mut CatalogueDraft) -> Result<(), Fault> {
+    draft.edit(row.line, row.text(ProductColumn::Id), row.has(ProductColumn::Stock), |listing| {
+        row.columns().try_for_each(|column| column.read(row, listing))
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum PriceColumn {
+    Kitchen,
+    Product,
+    Price,
+}
+
+impl Column for PriceColumn {
+    const REQUIRED: &[Self] = &[Self::Kitchen, Self::Product, Self::Price];
+    const OTHER_NAMES: &str = KITCHEN_HEADERS;
+}
+
+pub fn price(row: &Row<PriceColumn>, draft: &mut PricesDraft) -> Result<(), Fault> {
+    let cents = row.required(PriceColumn::Price, product_columns::price);
+    draft.set(row.line, row.text(PriceColumn::Kitchen), row.text(PriceColumn::Product), cents)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum HistoryColumn {
+    Kitchen,
+    Date,
+    Product,
+    Quantity,
+}
+
+impl Column for HistoryColumn {
+    const REQUIRED: &[Self] = &[Self::Kitchen, Self::Date, Self::Product, Self::Quantity];
+    const OTHER_NAMES: &str = KITCHEN_HEADERS;
+}
+
+pub fn history(row: &Row<HistoryColumn>, draft: &mut HistoryDraft) -> Result<(), Fault> {
+    draft.add(
+        row.required(HistoryColumn::Kitchen, cells::id)?,
+        row.required(HistoryColumn::Date, cells::date)?,
+        row.required(HistoryColumn::Product, cells::id)?,
+        row.required(HistoryColumn::Quantity, |text| cells::whole(text, PACKS_MAX))?,
+    )
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum KitchenColumn {
+    Id,
+    Name,
+    Org,
+    Key,
+    PeppolId,
+}
+
+impl Column for KitchenColumn {
+    const REQUIRED: &[Self] = &[Self::Id];
+    const OTHER_NAMES: &str = KITCHEN_HEADERS;
+}
+
+pub fn kitchen(row: &Row<KitchenColumn>, draft: &mut KitchensDraft) -> Result<(), Fault> {
+    let text = |column| row.optional(column, cells::text);
+    let kitchen = Details {
+        id: row.required(KitchenColumn::Id, cells::id)?.to_owned(),
+        name: text(KitchenColumn::Name)?,
+        org: text(KitchenColumn::Org)?,
+        key: None,
+        peppol_id: row.has(KitchenColumn::PeppolId).then_some(text(KitchenColumn::PeppolId)?.unwrap_or_default()),
+    };
+    // Passed as it stands, since a cell's fault would quote it, and it may be a private key.
+    draft.add(row.line, kitchen, row.text(KitchenColumn::Key))
+}
