@@ -96,6 +96,11 @@ impl App {
         self.catalogue.rcu(|held| Arc::clone(if held.version() > newer.version() { held } else { &newer }));
     }
 
+    /// Fails if the store cannot be read.
+    pub async fn check_store(&self) -> Result<()> {
+        Ok(self.store.read(|tx| tx.version(Counter::Keys).map(drop)).await?)
+    }
+
     pub fn catalogue(&self) -> Arc<Catalogue> {
         self.catalogue.load_full()
     }

@@ -77,6 +77,10 @@ impl Details {
     }
 }
 
+pub async fn all(app: &Arc<App>) -> Result<Vec<Kitchen>> {
+    Ok(app.store.read(|tx| tx.kitchens("", i64::MAX)).await?)
+}
+
 pub async fn save(app: &Arc<App>, details: Details) -> Result<Saved> {
     let node = Arc::clone(app);
     app.store.write(move |tx| commit_refusals(save_within(&node, tx, &details))).await?

@@ -1,0 +1,26 @@
+//! Dock's doors. Each decodes a request, calls the operation table or a use case, and encodes the reply.
+
+mod discovery;
+mod health;
+mod mcp;
+mod pages;
+mod rest;
+mod server;
+mod wire;
+
+use std::sync::Arc;
+
+use axum::Router;
+use dock_app::App;
+
+pub use server::serve;
+
+pub fn router(app: &Arc<App>) -> Router {
+    Router::new()
+        .merge(rest::routes())
+        .merge(mcp::routes(app))
+        .merge(discovery::routes())
+        .merge(health::routes())
+        .merge(pages::routes(app))
+        .with_state(Arc::clone(app))
+}

@@ -89,6 +89,22 @@ pub fn day_name(day: Date) -> String {
     day.strftime("%a %-d %b %Y").to_string()
 }
 
+/// A weekday by the start of its name in English, Finnish or Swedish: `mon`, `ma`, `måndag`.
+pub fn read_weekday(text: &str) -> Option<Weekday> {
+    const NAMES: [[&str; 3]; 7] = [
+        ["monday", "maanantai", "måndag"],
+        ["tuesday", "tiistai", "tisdag"],
+        ["wednesday", "keskiviikko", "onsdag"],
+        ["thursday", "torstai", "torsdag"],
+        ["friday", "perjantai", "fredag"],
+        ["saturday", "lauantai", "lördag"],
+        ["sunday", "sunnuntai", "söndag"],
+    ];
+    let text = text.trim().to_lowercase();
+    let is_named = |names: &[&str; 3]| text.chars().count() >= 2 && names.iter().any(|name| name.starts_with(&text));
+    Weekday::Monday.cycle_forward().zip(&NAMES).find(|(_, names)| is_named(names)).map(|(weekday, _)| weekday)
+}
+
 pub fn days_after(day: Date, days: i32) -> Date {
     day.saturating_add(days.days())
 }

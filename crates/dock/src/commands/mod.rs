@@ -1,0 +1,85 @@
+//! One module for each group of commands.
+
+mod connector;
+mod export;
+mod files;
+mod import;
+mod keys;
+mod kitchen;
+mod mandate;
+mod serve;
+mod verify;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Subcommand;
+use dock_app::App;
+
+use crate::report::Report;
+use crate::settings::Options;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve agents and people
+    Serve,
+    /// Import products, prices, history or kitchens from CSV or XLSX
+    Import(import::Command),
+    /// Print the catalogue as CSV
+    #[command(subcommand)]
+    Export(export::Command),
+    /// Add, change or list kitchens
+    #[command(subcommand)]
+    Kitchen(kitchen::Command),
+    /// Stop an agent's orders, or let it order again
+    #[command(subcommand)]
+    Agent(kitchen::AgentCommand),
+    /// Issue or revoke the address that an assistant connects to
+    #[command(subcommand)]
+    Connector(connector::Command),
+    /// Make an organisation's key pair. Needs no server
+    Keygen(keys::Keygen),
+    /// Sign or retire mandates
+    #[command(subcommand)]
+    Mandate(mandate::Command),
+    /// Check a saved receipt or ledger. Needs no server
+    #[command(subcommand)]
+    Verify(verify::Command),
+    /// The wholesaler's signing keys
+    #[command(subcommand)]
+    Keys(keys::Command),
+}
+
+pub struct Context {
+    pub options: Options,
+    pub json: bool,
+}
+
+impl Context {
+    /// Opens the store. A command that needs the catalogue calls `refresh` too.
+    pub async fn open(&self) -> Result<Arc<App>> {
+        Ok(App::open(&self.options.location(), self.options.settings()).await?)
+    }
+}
+
+impl Command {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        match self {
+            Self::Serve => serve::run(context).await,
+            Self::Import(command) => command.run(context).await,
+            Self::Export(command) => command.run(context).await,
+            Self::Kitchen(command) => command.run(context).await,
+            Self::Agent(command) => command.run(context).await,
+            Self::Connector(command) => command.run(context).await,
+            Self::Keygen(command) => command.run(),
+            Self::Mandate(command) => command.run(context).await,
+            Self::Verify(command) => command.run().await,
+            Self::Keys(command) => command.run(context).await,
+        }
+    }
+}
+
+/// For the few commands that talk to a Dock elsewhere.
+fn http_client() -> Result<reqwest::Client> {
+    Ok(reqwest::Client::builder().timeout(std::time::Duration::from_secs(20)).build()?)
+}

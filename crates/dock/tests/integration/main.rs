@@ -1,0 +1,8 @@
+//! Dock as its users meet it: over HTTP and through the `dock` command, on a real store.
+//!
+//! The store is SQLite, or a new database for each test on the PostgreSQL that `DOCK_TEST_POSTGRES` names.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod harness;
+mod import;
