@@ -1,32 +1,32 @@
 //! CSV, with any of the usual separators and in any encoding.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
 
-use super::{Record, Source, Unreadable, is_blank};
+use super::{Record, Source, Unreadable, composed, is_blank};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The detector is slow, and this much beyond the first accented letter is plenty for it.
 const SAMPLE_BYTES: usize = 64 * 1024;
 
-pub struct Delimited<'a> {
-    text: Cow<'a, str>,
+pub struct Delimited {
+    text: String,
 }
 
-impl<'a> Delimited<'a> {
-    pub fn decode(bytes: &'a [u8]) -> Self {
+impl Delimited {
+    pub fn decode(bytes: &[u8]) -> Self {
         let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(sample, sample.len() == bytes.len());
-        Self { text: detector.guess(Some(b"fi"), Utf8Detection::Allow).decode(bytes).0 }
+        let (text, ..) = detector.guess(Some(b"fi"), Utf8Detection::Allow).decode(bytes);
+        Self { text: composed(&text).into_owned() }
     }
 }
 
-impl Source for Delimited<'_> {
+impl Source for Delimited {
     fn layouts(&self) -> usize {
         SEPARATORS.len()
     }

@@ -6,12 +6,14 @@ pub mod formula;
 mod header;
 mod workbook;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
 
 use csv::StringRecord;
 use dock_app::imports::Fault;
 use dock_rules::text::thousands;
+use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::Serialize;
 
 use self::header::Header;
@@ -167,6 +169,11 @@ impl Table<'_> {
         })?;
         stop.map_or(Ok(reading), |cause| Err(Unreadable(cause)))
     }
+}
+
+/// Some systems write `ä` as a letter and a mark, which would match no header, allergen or search.
+fn composed(text: &str) -> Cow<'_, str> {
+    ComposingNormalizerBorrowed::new_nfc().normalize(text)
 }
 
 fn is_blank(cells: &StringRecord) -> bool {

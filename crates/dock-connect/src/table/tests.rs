@@ -30,6 +30,7 @@ fn the_separator_is_the_one_that_yields_the_headers() {
     assert_eq!(read(file), expected);
     assert_eq!(read(&file.replace(';', "\t").replace("\r\n", "\r")), expected);
     assert_eq!(read_mapped(&encoding_rs::WINDOWS_1252.encode(file).0, &[]), expected);
+    assert_eq!(read(&file.replace('ä', "a\u{308}")), expected);
     let utf16: Vec<u8> = format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read_mapped(&utf16, &[]), expected);
 }

@@ -8,7 +8,7 @@ use csv::StringRecord;
 use dock_rules::text::listed;
 
 use super::cells::quoted;
-use super::{Record, Source, Unreadable, is_blank};
+use super::{Record, Source, Unreadable, composed, is_blank};
 
 /// As many as a spreadsheet has.
 const COLUMNS_MAX: usize = 16_384;
@@ -79,8 +79,8 @@ impl Source for Workbook<'_> {
 fn text(value: &DataRef, format: &str) -> String {
     match value {
         DataRef::Empty => String::new(),
-        DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::SharedString(text) => composed(text).into_owned(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => composed(text).into_owned(),
         DataRef::Bool(truth) => truth.to_string(),
         DataRef::Int(number) => number_text(*number as f64, format),
         DataRef::Float(number) => number_text(*number, format),

@@ -18,7 +18,7 @@ pub enum NumberFault {
 pub fn read_number(text: &str, max: f64) -> Result<f64, NumberFault> {
     let unsigned = text.strip_prefix(['-', '−']);
     let digits = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
-    let number = match (whole(digits), with_decimals(digits)) {
+    let number = match (whole(digits), with_decimals(digits).or_else(|| scientific(digits))) {
         (None, None) => return Err(NumberFault::NotANumber),
         _ if unsigned.is_some() => return Err(NumberFault::Negative),
         (Some(grouped), Some(decimal)) if grouped <= max => return Err(NumberFault::Ambiguous { grouped, decimal }),
@@ -58,6 +58,13 @@ fn with_decimals(text: &str) -> Option<f64> {
     format!("{units}.{decimals}").parse().ok()
 }
 
+/// `1,2E-05`, as a spreadsheet saves very small and very large numbers.
+fn scientific(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['E', 'e'])?;
+    let is_plain = mantissa.starts_with(|c: char| c.is_ascii_digit()) && exponent.starts_with(['+', '-']);
+    is_plain.then(|| text.replace(',', ".").parse().ok())?
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -71,6 +78,11 @@ mod tests {
         assert_eq!(read_number("1,250", 100.0), Ok(1.25));
         assert_eq!(read_number("0.250", 1e5), Ok(0.25));
         assert_eq!(read_number("1.250.000", 1e9), Ok(1_250_000.0));
+    }
+
+    #[test]
+    fn a_spreadsheets_exponent_is_read() {
+        assert_eq!(["1,2E-05", "1E+10"].map(|text| read_number(text, 1e12)), [Ok(0.000_012), Ok(1e10)]);
     }
 
     #[test]

@@ -101,9 +101,10 @@ async fn only_a_count_starts_stock_afresh_and_what_waits_stays_held() {
     let agent = dock.kitchen("a", json!({ "perOrderLimitCents": 7000 })).await;
     let committed = agent.order(&[("PERCH", 3)]).await.committed();
     agent.order(&[("PERCH", 4)]).await.waits("per_order_limit");
+    let other = dock.kitchen("b", json!({})).await;
     let has_free = async |packs| {
-        agent.quote(&[("PERCH", packs)]).await.ok();
-        agent.quote(&[("PERCH", packs + 1)]).await.refused(422, "out_of_stock");
+        other.quote(&[("PERCH", packs)]).await.ok();
+        other.quote(&[("PERCH", packs + 1)]).await.refused(422, "out_of_stock");
     };
     dock.import("products", "id,price,restock_on\nPERCH,21,2099-01-01\n").await;
     has_free(3).await;
