@@ -1,0 +1,120 @@
+//! Money, days, roles and the gate's findings, as each language writes them.
+
+use dock_rules::money::{self, Cents, VatRate};
+use dock_rules::person::{Person, Role};
+use dock_rules::quote::Basket;
+use dock_rules::rule::Finding;
+use jiff::civil::{Date, DateTime};
+use serde_json::Value;
+
+use super::language::Language;
+
+const NO_BREAK_SPACE: &str = "\u{a0}";
+const SUMMARY_LINES_MAX: usize = 3;
+
+impl Language {
+    /// `€1,234.50` or `1 234,50 €`.
+    pub fn euros(self, cents: Cents) -> String {
+        let english = money::euros(cents);
+        match self {
+            Self::English => english,
+            _ => format!("{}{NO_BREAK_SPACE}€", self.number(&english.replace('€', ""))),
+        }
+    }
+
+    pub fn rate(self, rate: VatRate) -> String {
+        self.number(&f64::from(rate).to_string())
+    }
+
+    fn number(self, english: &str) -> String {
+        match self {
+            Self::English => english.to_owned(),
+            Self::Finnish | Self::Swedish => english.replace(',', NO_BREAK_SPACE).replace('.', ","),
+        }
+    }
+
+    /// `Mon 4 Jan`, never broken over two lines.
+    pub fn day(self, day: Date) -> String {
+        let nth =
+            |list, index: i8| self.say(list).to_string().split(' ').nth(index as usize).unwrap_or_default().to_owned();
+        let message = self
+            .say("day")
+            .with("weekday", nth("weekdays", day.weekday().to_monday_zero_offset()))
+            .with("day", day.day())
+            .with("month", nth("months", day.month() - 1))
+            .with("monthNumber", day.month());
+        message.to_string().replace(' ', NO_BREAK_SPACE)
+    }
+
+    pub fn moment(self, at: DateTime) -> String {
+        let message = self.say("moment").with("day", self.day(at.date()));
+        message.with("hour", at.hour()).with("minute", format_args!("{:02}", at.minute())).to_string()
+    }
+
+    pub fn role(self, role: &Role) -> String {
+        match role {
+            Role::Manager => self.say("role-manager"),
+            Role::Approver(id) => self.say("role-approver-named").with("approver", id),
+            Role::Staff => self.say("role-staff"),
+        }
+        .to_string()
+    }
+
+    /// Their role, if they gave no name.
+    pub fn name_of(self, person: &Person) -> String {
+        if person.name.is_empty() { self.role(&person.role) } else { person.name.clone() }
+    }
+
+    /// `2 × Butter, 1 × Flour and 3 more`.
+    pub fn summary(self, basket: &Basket) -> String {
+        let (named, rest) = basket.lines.split_at(basket.lines.len().min(SUMMARY_LINES_MAX));
+        let named = Vec::from_iter(named.iter().map(|line| format!("{} × {}", line.quantity, line.name))).join(", ");
+        match rest.len() {
+            0 => named,
+            more => format!("{named} {}", self.say("orders-more-lines").with("count", more)),
+        }
+    }
+
+    /// From the rule and its details. A rule without a message here keeps the gate's own English one.
+    pub fn reason(self, finding: &Finding) -> String {
+        let details = finding.details.as_object().into_iter().flatten();
+        let message = details.fold(self.say(format!("rule-{}", finding.rule)), |message, (name, value)| {
+            match (name.strip_suffix("Cents").zip(value.as_i64()), value) {
+                (Some((name, cents)), _) => message.with(name, self.euros(cents)),
+                (None, Value::String(text)) => message.with(name, text),
+                (None, other) => message.with(name, other),
+            }
+        });
+        message.text().unwrap_or_else(|| finding.message.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dock_rules::rule::Rule;
+    use jiff::civil::date;
+    use serde_json::json;
+
+    use super::*;
+
+    fn in_each(write: impl Fn(Language) -> String) -> [String; 3] {
+        Language::ALL.map(|language| write(language).replace(NO_BREAK_SPACE, " "))
+    }
+
+    #[test]
+    fn money_and_time_read_as_each_language_writes_them() {
+        assert_eq!(in_each(|language| language.euros(123_450)), ["€1,234.50", "1 234,50 €", "1 234,50 €"]);
+        assert_eq!(
+            in_each(|language| language.moment(date(2027, 1, 4).at(15, 0, 0, 0))),
+            ["Mon 4 Jan at 15:00", "ma 4.1. klo 15.00", "mån 4 jan kl. 15.00"]
+        );
+    }
+
+    #[test]
+    fn a_finding_is_told_from_its_details_or_else_in_the_gates_words() {
+        let bare = Finding::new(Rule::PerOrderLimit, "Too much.");
+        assert_eq!(Language::Finnish.reason(&bare), "Too much.");
+        let told = Language::Finnish.reason(&bare.with(json!({ "limitCents": 50_000 })));
+        assert!(told.starts_with("Summa ylittää rajan 500,00"), "{told}");
+    }
+}
