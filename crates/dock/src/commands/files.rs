@@ -18,9 +18,9 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(&read_text(path)?).with_context(|| format!("{} cannot be read", path.display()))
 }
 
-/// Writes a file that only its owner can read. Never overwrites one.
+/// Writes a file that only its owner can read.
 pub fn write_private(path: &Path, text: &str) -> Result<()> {
-    let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(path);
+    let file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path);
     file.and_then(|mut file| writeln!(file, "{text}").and_then(|()| file.sync_all()))
         .with_context(|| path.display().to_string())
 }

@@ -110,7 +110,7 @@ async fn revoke(context: &Context, kitchen: String, url: Option<String>, signer:
     match (retirement, url) {
         (Some(retirement), Some(url)) => send(&url, &retirement).await?,
         (Some(retirement), None) => {
-            drop(mandates::retire(&context.open().await?, &retirement).await.context("no --url was given")?)
+            mandates::retire(&context.open().await?, &retirement).await.context("no --url was given")?;
         }
         (None, _) => {
             context

@@ -1,12 +1,14 @@
 //! One module for each group of commands.
 
 mod connector;
+mod demo;
 mod export;
 mod files;
 mod import;
 mod keys;
 mod kitchen;
 mod mandate;
+mod people;
 mod serve;
 mod verify;
 
@@ -21,6 +23,8 @@ use crate::settings::Options;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Serve a fictional wholesaler with two kitchens, and print what to try
+    Demo,
     /// Serve agents and people
     Serve,
     /// Import products, prices, history or kitchens from CSV or XLSX
@@ -37,6 +41,12 @@ pub enum Command {
     /// Issue or revoke the address that an assistant connects to
     #[command(subcommand)]
     Connector(connector::Command),
+    /// Make a one-time link with which someone creates a passkey
+    #[command(subcommand)]
+    Invite(people::InviteCommand),
+    /// List people, or end someone's access
+    #[command(subcommand)]
+    Person(people::PersonCommand),
     /// Make an organisation's key pair. Needs no server
     Keygen(keys::Keygen),
     /// Sign or retire mandates
@@ -65,12 +75,15 @@ impl Context {
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Report> {
         match self {
+            Self::Demo => demo::run(context).await,
             Self::Serve => serve::run(context).await,
             Self::Import(command) => command.run(context).await,
             Self::Export(command) => command.run(context).await,
             Self::Kitchen(command) => command.run(context).await,
             Self::Agent(command) => command.run(context).await,
             Self::Connector(command) => command.run(context).await,
+            Self::Invite(command) => command.run(context).await,
+            Self::Person(command) => command.run(context).await,
             Self::Keygen(command) => command.run(),
             Self::Mandate(command) => command.run(context).await,
             Self::Verify(command) => command.run().await,

@@ -4,5 +4,15 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod changing;
+mod doors;
+mod gate;
 mod harness;
 mod import;
+mod lookup_limits;
+mod mandates;
+mod ordering;
+mod people;
+mod proofs;
+mod settings;
+mod sign_off;

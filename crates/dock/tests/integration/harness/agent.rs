@@ -17,7 +17,7 @@ pub struct Agent {
     pub mandate: String,
     /// The day that [`Agent::order`] orders for.
     pub day: Date,
-    http: Client,
+    pub http: Client,
 }
 
 #[derive(Debug)]
