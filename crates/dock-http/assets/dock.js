@@ -1,6 +1,8 @@
 // A form marked `data-passkey` is answered by a passkey before it is sent: the script fetches a challenge for the
 // form's fields, lets the device sign it, and submits the form with the answer added.
 
+"use strict";
+
 /** @param {string} text base64url */
 function decode(text) {
   return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
@@ -93,12 +95,8 @@ window.addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
 });
 
-for (const button of document.querySelectorAll("button")) {
-  const { copy, copied = "" } = button.dataset;
-  if (!copy || !navigator.clipboard) continue;
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(copy);
-    button.textContent = copied;
-  });
-}
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
+  await navigator.clipboard.writeText(target.dataset.copy);
+  target.textContent = target.dataset.copied ?? "";
+});

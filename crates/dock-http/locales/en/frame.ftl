@@ -13,7 +13,7 @@ weekdays = Mon Tue Wed Thu Fri Sat Sun
 months = Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec
 
 home-title = Your agent orders the food. You set the limits.
-home-lead = Dock is the ordering gateway of { $wholesaler }. A kitchen’s AI agent orders here under a signed mandate, and a person decides whatever goes beyond it.
+home-lead = Dock is a food wholesaler’s ordering gateway. A kitchen’s AI agent orders here under a signed mandate, and a person decides whatever goes beyond it.
 home-kitchen = Open your kitchen
 home-agents = Guide for agents
 home-mandate = Your terms
@@ -23,7 +23,7 @@ home-sign-off-text = A large or doubtful order waits for a passkey on your phone
 home-proof = Your proof
 home-proof-text = Every order has a signed receipt that can be checked offline.
 
-ops-signed-in = You are signed in as staff of { $wholesaler }.
+ops-signed-in = You are signed in as the wholesaler’s staff.
 ops-staff = Staff
 
 go-back = Go back

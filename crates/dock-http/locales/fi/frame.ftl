@@ -13,7 +13,7 @@ weekdays = ma ti ke to pe la su
 months = tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu
 
 home-title = Agentti tilaa ruoat. Sinä asetat rajat.
-home-lead = { $wholesaler } ottaa tilaukset vastaan Dockissa. Keittiön tekoälyagentti tilaa allekirjoitetulla valtuutuksella, ja ihminen päättää kaikesta, mikä menee sen yli.
+home-lead = Dock on ruokatukun tilauskanava. Keittiön tekoälyagentti tilaa allekirjoitetulla valtuutuksella, ja ihminen päättää kaikesta, mikä menee sen yli.
 home-kitchen = Avaa keittiösi
 home-agents = Ohje agenteille
 home-mandate = Sinun ehtosi
@@ -23,7 +23,7 @@ home-sign-off-text = Suuri tai epävarma tilaus odottaa hyväksyntää puhelimes
 home-proof = Sinun tositteesi
 home-proof-text = Jokaisesta tilauksesta saat allekirjoitetun kuitin, jonka voi tarkistaa ilman verkkoa.
 
-ops-signed-in = Olet kirjautunut henkilökuntana: { $wholesaler }.
+ops-signed-in = Olet kirjautunut tukun henkilökuntana.
 ops-staff = Henkilökunta
 
 go-back = Palaa takaisin

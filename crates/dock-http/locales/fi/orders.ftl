@@ -5,7 +5,7 @@ orders-none = Ei vielä tilauksia
 orders-none-text = Tilaukset näkyvät tässä, kun agenttisi tekee niitä.
 orders-without-vat = Summat ovat ilman arvonlisäveroa.
 orders-older = Vanhemmat tilaukset
-orders-more-lines = ja { $count } muuta
+orders-more-lines = ja { $count } lisää
 
 status-pending_approval = Odottaa
 status-committed = Tilattu

@@ -13,7 +13,7 @@ weekdays = mån tis ons tors fre lör sön
 months = jan feb mars apr maj juni juli aug sep okt nov dec
 
 home-title = Din agent beställer maten. Du sätter gränserna.
-home-lead = { $wholesaler } tar emot beställningar i Dock. Kökets AI-agent beställer med en signerad fullmakt, och en människa avgör allt som går utöver den.
+home-lead = Dock är en livsmedelsgrossists beställningskanal. Kökets AI-agent beställer med en signerad fullmakt, och en människa avgör allt som går utöver den.
 home-kitchen = Öppna ditt kök
 home-agents = Guide för agenter
 home-mandate = Dina villkor
@@ -23,7 +23,7 @@ home-sign-off-text = En stor eller osäker beställning väntar på lösennyckel
 home-proof = Ditt bevis
 home-proof-text = Varje beställning får ett signerat kvitto som kan kontrolleras utan nät.
 
-ops-signed-in = Du är inloggad som personal hos { $wholesaler }.
+ops-signed-in = Du är inloggad som grossistens personal.
 ops-staff = Personal
 
 go-back = Gå tillbaka

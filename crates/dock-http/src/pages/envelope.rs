@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
@@ -40,7 +40,8 @@ pub async fn wrap(State(app): State<Arc<App>>, mut request: Request, next: Next)
     let wants_json = text(headers, header::ACCEPT) == Some("application/json");
 
     // Browsers send Origin with every form, and no page elsewhere can forge it.
-    let response = if is_form && text(headers, header::ORIGIN) != Some(&app.settings.public_url) {
+    let is_routed = request.extensions().get::<MatchedPath>().is_some();
+    let response = if is_form && is_routed && text(headers, header::ORIGIN) != Some(&app.settings.public_url) {
         Problem::Elsewhere.into_response()
     } else {
         request.extensions_mut().insert(page.clone());

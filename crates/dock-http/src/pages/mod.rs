@@ -19,9 +19,13 @@ mod words;
 
 use std::sync::Arc;
 
+use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use dock_app::App;
+
+/// The largest form is a new passkey with its maker's certificates.
+const FORM_BYTES_MAX: usize = 64 * 1024;
 
 pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
@@ -45,5 +49,6 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/assets/{version}/{name}", get(assets::serve))
         .route("/favicon.ico", get(assets::favicon))
         .fallback(problem::Problem::NotFound)
+        .layer(DefaultBodyLimit::max(FORM_BYTES_MAX))
         .layer(middleware::from_fn_with_state(Arc::clone(app), envelope::wrap))
 }

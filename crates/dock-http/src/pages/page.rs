@@ -8,11 +8,15 @@ use askama::Template;
 use axum::response::Html;
 use dock_app::App;
 use dock_rules::order::Status;
+use dock_rules::quote::{Basket, Line};
+use dock_rules::rule::Finding;
 use jiff::Timestamp;
 
 use super::assets;
 use super::language::{Language, Message};
 use super::problem::Problem;
+
+const SUMMARY_LINES_MAX: usize = 3;
 
 pub type Rendered = Result<Html<String>, Problem>;
 
@@ -88,6 +92,37 @@ impl Page {
 
     pub fn day_of(&self, at: &Timestamp) -> String {
         self.day(self.app.settings.calendar.today(*at))
+    }
+
+    fn translated_name(&self, product_id: &str) -> Option<String> {
+        let name = self.name_of_product(self.app.catalogue().product(product_id)?).to_owned();
+        Some(name).filter(|name| !name.is_empty())
+    }
+
+    pub fn line_name(&self, line: &Line) -> String {
+        self.translated_name(&line.product_id).unwrap_or_else(|| line.name.clone())
+    }
+
+    /// `2 × Butter · 1 × Flour and 3 more`. Names have commas of their own.
+    pub fn summary(&self, basket: &Basket) -> String {
+        let (named, rest) = basket.lines.split_at(basket.lines.len().min(SUMMARY_LINES_MAX));
+        let named = named.iter().map(|line| format!("{} × {}", line.quantity, self.line_name(line)));
+        let named = Vec::from_iter(named).join(" · ");
+        match rest.len() {
+            0 => named,
+            more => format!("{named} {}", self.say("orders-more-lines").with("count", more)),
+        }
+    }
+
+    /// A finding, with its products named as in the order's lines.
+    pub fn why(&self, finding: &Finding) -> String {
+        let mut finding = finding.clone();
+        for (id, name) in [("productId", "name"), ("substituteFor", "originalName")] {
+            if let Some(translated) = finding.details[id].as_str().and_then(|id| self.translated_name(id)) {
+                finding.details[name] = translated.into();
+            }
+        }
+        self.reason(&finding)
     }
 
     /// The stylesheet's class for the colour of a status.

@@ -2,7 +2,7 @@
 
 use dock_rules::money::{self, Cents, VatRate};
 use dock_rules::person::{Person, Role};
-use dock_rules::quote::Basket;
+use dock_rules::product::Product;
 use dock_rules::rule::Finding;
 use jiff::civil::{Date, DateTime};
 use serde_json::Value;
@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::language::Language;
 
 const NO_BREAK_SPACE: &str = "\u{a0}";
-const SUMMARY_LINES_MAX: usize = 3;
 
 impl Language {
     /// `€1,234.50` or `1 234,50 €`.
@@ -48,7 +47,11 @@ impl Language {
 
     pub fn moment(self, at: DateTime) -> String {
         let message = self.say("moment").with("day", self.day(at.date()));
-        message.with("hour", at.hour()).with("minute", format_args!("{:02}", at.minute())).to_string()
+        message
+            .with("hour", at.hour())
+            .with("minute", format_args!("{:02}", at.minute()))
+            .to_string()
+            .replace(' ', NO_BREAK_SPACE)
     }
 
     pub fn role(self, role: &Role) -> String {
@@ -65,13 +68,12 @@ impl Language {
         if person.name.is_empty() { self.role(&person.role) } else { person.name.clone() }
     }
 
-    /// `2 × Butter, 1 × Flour and 3 more`.
-    pub fn summary(self, basket: &Basket) -> String {
-        let (named, rest) = basket.lines.split_at(basket.lines.len().min(SUMMARY_LINES_MAX));
-        let named = Vec::from_iter(named.iter().map(|line| format!("{} × {}", line.quantity, line.name))).join(", ");
-        match rest.len() {
-            0 => named,
-            more => format!("{named} {}", self.say("orders-more-lines").with("count", more)),
+    /// Empty if the wholesaler gives it no name in this language.
+    pub fn name_of_product(self, product: &Product) -> &str {
+        match self {
+            Self::English => &product.name_en,
+            Self::Finnish => &product.name_fi,
+            Self::Swedish => &product.name_sv,
         }
     }
 
