@@ -1,6 +1,8 @@
 //! A Dock to test: served inside the test's process, so that its clock can be moved, with the real binary beside it.
 
 mod agent;
+mod authenticator;
+mod phone;
 mod site;
 
 use std::ops::Deref;
@@ -18,6 +20,8 @@ use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
 pub use agent::{Agent, Reply, lines};
+pub use authenticator::Authenticator;
+pub use phone::{Phone, page_of};
 pub use site::Site;
 
 pub const PRODUCTS: &str = include_str!("products.csv");
