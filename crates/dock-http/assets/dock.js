@@ -83,7 +83,9 @@ document.addEventListener("submit", async (event) => {
   alert.textContent = "";
   form.setAttribute("aria-busy", "true");
   const problem = window.PublicKeyCredential
-    ? await submitSigned(form, event.submitter).catch((error) => (error.name === "NotAllowedError" ? cancelled : failed))
+    ? await submitSigned(form, event.submitter).catch((error) =>
+        error.name === "NotAllowedError" ? cancelled : failed,
+      )
     : unsupported;
   if (!problem) return;
   alert.textContent = problem;
