@@ -53,7 +53,8 @@ async fn a_saved_ledger_verifies_and_any_change_to_it_shows() {
             .contains("once had")
     );
 
-    let changes: [(fn(&mut Value), &str); 4] = [
+    type Change = fn(&mut Value);
+    let changes: [(Change, &str); 4] = [
         (|entries| entries[3]["data"]["totalCents"] = json!(1), "hash"),
         (|entries| entries[3]["text"] = json!("Nothing happened."), "text"),
         (|entries| drop(entries.as_array_mut().unwrap().remove(2)), "covers"),
