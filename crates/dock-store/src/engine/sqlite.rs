@@ -19,6 +19,12 @@ const READERS: usize = 2;
 const WRITES_PER_KITCHEN: usize = 64;
 /// A group takes no more jobs after this, so that its first job, and other processes, do not wait long.
 const GROUP_TIME_MAX: Duration = Duration::from_millis(10);
+/// When writes arrive together, a group waits a moment for more to share its sync. A lone caller never waits.
+const LINGER_PER_JOB: Duration = Duration::from_micros(40);
+const GROUP_SIZE_ENOUGH: usize = 24;
+/// A long log means that a page which many orders touch is copied to the database file less often.
+const WRITER_PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000;
+    PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;";
 /// Another process holds the write lock only for moments, so polling often beats SQLite's own slow back-off.
 const LOCK_POLL: Duration = Duration::from_micros(200);
 const LOCK_POLLS_MAX: i32 = 100_000;
@@ -34,7 +40,7 @@ pub fn start(folder: &Path) -> Result<Queues> {
     }
 
     let (queues, reads, writes) = Queues::new(WRITES_PER_KITCHEN);
-    let writer = connect(&file, "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000;")?;
+    let writer = connect(&file, WRITER_PRAGMAS)?;
     spawn("sqlite-write", move || write_groups(&mut Session::new(&writer), &writes))?;
     for _ in 0..READERS {
         let (reader, reads) = (connect(&file, "PRAGMA query_only = ON;")?, reads.clone());
@@ -63,7 +69,11 @@ fn read_each(session: &mut Session<'_>, jobs: &Jobs) {
 }
 
 fn write_groups(session: &mut Session<'_>, jobs: &Jobs) {
+    let mut last_group_size = 0;
     for first in jobs {
+        if last_group_size > 1 && jobs.len() < GROUP_SIZE_ENOUGH {
+            std::thread::sleep(LINGER_PER_JOB * (last_group_size.min(GROUP_SIZE_ENOUGH) - 1) as u32);
+        }
         if let Err(fault) = session.execute("BEGIN IMMEDIATE", &[]) {
             first.finish(Err(fault));
             continue;
@@ -71,6 +81,7 @@ fn write_groups(session: &mut Session<'_>, jobs: &Jobs) {
         let mut group = Vec::new();
         let committed = run_group(session, first, jobs, &mut group).and_then(|()| session.execute("COMMIT", &[]));
         session.roll_back();
+        last_group_size = group.len();
         for job in group {
             job.finish(committed.clone());
         }
