@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dock_proof::digest::sha256;
+use dock_proof::digest::{sha256, sha256_hex};
 use dock_proof::keys::SigningKey;
 use dock_proof::ledger::event::{Event, MandateStep};
 use dock_proof::mandate::{Presented, VerifiedMandate};
@@ -117,10 +117,13 @@ pub fn kept_key(view: &mut View<'_, '_>) -> Result<SigningKey> {
     })
 }
 
-/// Signs `claims` with the kept key, and accepts the mandate at once.
+/// Signs `claims` with the kept key, and accepts the mandate at once unless it starts later.
 pub fn issue(desk: &mut Desk<'_, '_>, claims: &Mandate) -> Result<String> {
     let token = token::sign(&kept_key(&mut desk.view())?, Kind::Mandate, claims);
-    let mandate_digest = accept_token(desk, &token)?.digest().to_owned();
+    if claims.nbf.is_none_or(|start| start <= desk.now.as_second()) {
+        accept_token(desk, &token)?;
+    }
+    let mandate_digest = sha256_hex(&token);
     desk.record(&Event::Mandate(MandateStep::Issued { agent_id: claims.sub.clone(), mandate_digest }))?;
     Ok(token)
 }

@@ -2,6 +2,7 @@
 
 use dock_rules::gate::{Decision, Outcome};
 use dock_rules::order::{Order, Status};
+use dock_rules::quote::Quote;
 use dock_rules::rule::Rule;
 use dock_rules::text::listed;
 
@@ -21,7 +22,9 @@ pub fn after_refusal(rule: Rule) -> &'static str {
         }
         ConnectorRevoked => "Ask the kitchen for its current connector address.",
         OrderClosed => "Nothing was changed. Call get_order to see where the order stands, and tell the buyer.",
-        SignedByPerson => "Do not retry. Tell the buyer that a person must take it back, on the order's page.",
+        SignedByPerson | AnotherAgentsOrder => {
+            "Do not retry. Tell the buyer that a person must take it back, on the order's page."
+        }
         ReplacementWaiting => "Call withdraw_order on details.orderId first, or wait for the person's decision.",
         AgentSuspended => "Do not retry. Tell the buyer that this agent is suspended.",
         QuoteSignature | QuoteMismatch => {
@@ -49,9 +52,9 @@ pub fn after_refusal(rule: Rule) -> &'static str {
     }
 }
 
-pub fn after_quote(request_id: &str, replaces: Option<&str>, preview: &Decision) -> String {
-    let replacing = replaces.map(|id| format!(r#","replaces":"{id}""#)).unwrap_or_default();
-    let place = format!(r#"call place_order with {{"requestId":"{request_id}"{replacing}}} within 15 minutes"#);
+pub fn after_quote(quote: &Quote, preview: &Decision) -> String {
+    let Quote { request_id, replaces, .. } = quote;
+    let place = format!(r#"call place_order with {{"requestId":"{request_id}"}} within 15 minutes"#);
     match (preview.outcome, preview.rules.first()) {
         (Outcome::Refused, Some(first))
             if replaces.is_none() && matches!(first.rule, Rule::OutOfStock | Rule::WeeklyBudget) =>

@@ -90,6 +90,7 @@ pub(crate) fn quote(
         request_id: request.id.clone(),
         kitchen: desk.kitchen.id.clone(),
         basket,
+        replaces: replaces.map(str::to_owned),
         expires_at: desk.now + QUOTE_LIFETIME,
     };
     let quote_token = token::sign(&desk.app.keys.load().signing, Kind::Quote, &quote);

@@ -111,6 +111,12 @@ impl<'a> Holdings<'a> {
         }
     }
 
+    /// Holds what a waiting order needs of the stock as it stands now: the restock that it counted on may be gone.
+    pub fn reserve_again(&mut self, order: &mut Order, old: Option<&Order>) {
+        self.release_packs(order);
+        self.reserve_packs(order, old);
+    }
+
     /// Turns an order's waiting packs into committed ones.
     pub fn commit(&mut self, order: &mut Order) {
         for held in order.held.packs.iter_mut().filter(|held| held.count_number.is_none()) {

@@ -5,8 +5,9 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::money::{Cents, Vat, VatRate, vat_by_rate};
-use crate::product::Product;
+use crate::money::{Cents, PACK_CENTS_MAX, Vat, VatRate, share, vat_by_rate};
+use crate::pack::Unit;
+use crate::product::{PriceUnit, Product};
 use crate::text::is_default;
 
 pub const QUOTE_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
@@ -54,10 +55,30 @@ pub struct Price {
     pub list_pack_cents: Option<Cents>,
 }
 
+/// A kitchen's own price, in the unit that the product was priced by when it was agreed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OwnPrice {
+    pub cents: Cents,
+    pub unit: PriceUnit,
+}
+
+impl OwnPrice {
+    /// `None` if the product's pack no longer says how many of the unit it holds.
+    fn pack_cents(self, product: &Product) -> Option<Cents> {
+        let unit = match self.unit {
+            PriceUnit::Pack => return Some(self.cents),
+            PriceUnit::Kilo => Unit::Kilo,
+            PriceUnit::Litre => Unit::Litre,
+        };
+        let total = product.content.map(|content| content.total).filter(|total| total.unit == unit)?;
+        Some(share(self.cents, total.milli, 1000)).filter(|cents| *cents <= PACK_CENTS_MAX)
+    }
+}
+
 impl Price {
-    pub fn of(product: &Product, own_price_cents: Option<Cents>) -> Self {
+    pub fn of(product: &Product, own: Option<OwnPrice>) -> Self {
         let list = product.pack_cents(product.price_cents);
-        let pack_cents = own_price_cents.map_or(list, |own| product.pack_cents(own));
+        let pack_cents = own.and_then(|own| own.pack_cents(product)).unwrap_or(list);
         Self { pack_cents, list_pack_cents: (pack_cents < list).then_some(list) }
     }
 }
@@ -148,6 +169,9 @@ pub struct Quote {
     pub kitchen: String,
     #[serde(flatten)]
     pub basket: Basket,
+    /// The order that buying this quote will replace.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replaces: Option<String>,
     #[schemars(with = "String")]
     pub expires_at: Timestamp,
 }

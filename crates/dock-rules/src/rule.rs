@@ -22,6 +22,7 @@ pub enum Rule {
     // Changing an order.
     OrderClosed,
     SignedByPerson,
+    AnotherAgentsOrder,
     ReplacementWaiting,
     // The gate refuses.
     AgentSuspended,

@@ -45,6 +45,7 @@ CREATE TABLE prices (
     product TEXT NOT NULL,
     version BIGINT NOT NULL,
     cents BIGINT,
+    unit TEXT,
     PRIMARY KEY (kitchen, product, version)
 ) CLUSTERED;
 

@@ -1,11 +1,11 @@
 //! Products, stock and kitchens' own prices, as ordering reads and changes them.
 
-use dock_rules::money::Cents;
 use dock_rules::product::Product;
+use dock_rules::quote::OwnPrice;
 use dock_rules::stock::{Count, Stock};
 
 use crate::Result;
-use crate::sql::{Reader, Row, Writer, params};
+use crate::sql::{Reader, Row, Writer, damaged, params};
 
 macro_rules! select_stock {
     ($rest:literal) => {
@@ -16,6 +16,11 @@ macro_rules! select_stock {
 pub(crate) fn stock(row: &dyn Row) -> Result<Stock> {
     let count = Count { packs: row.opt_int(0)?, restock_on: row.opt_date(1)? };
     Ok(Stock { count, count_number: row.int(2)?, waiting_packs: row.int(3)?, committed_packs: row.int(4)? })
+}
+
+/// From a row that starts with `cents` and `unit`. `None` is a retirement.
+pub(crate) fn own_price(row: &dyn Row) -> Result<Option<OwnPrice>> {
+    row.opt_int(0)?.map(|cents| Ok(OwnPrice { cents, unit: row.text(1)?.parse().map_err(damaged)? })).transpose()
 }
 
 impl Reader<'_> {
@@ -37,10 +42,10 @@ impl Reader<'_> {
     }
 
     /// The kitchen's own price of each product, where it has one.
-    pub fn own_prices(&mut self, kitchen: &str, products: &[&str]) -> Result<Vec<Option<Cents>>> {
-        let sql = "SELECT cents FROM prices WHERE kitchen = $1 AND product = $2
+    pub fn own_prices(&mut self, kitchen: &str, products: &[&str]) -> Result<Vec<Option<OwnPrice>>> {
+        let sql = "SELECT cents, unit FROM prices WHERE kitchen = $1 AND product = $2
             AND version <= (SELECT value FROM meta WHERE name = 'prices_version') ORDER BY version DESC LIMIT 1";
-        let found = self.one_each(sql, products.iter().map(|id| params![kitchen, *id]), |row| row.opt_int(0))?;
+        let found = self.one_each(sql, products.iter().map(|id| params![kitchen, *id]), own_price)?;
         Ok(found.into_iter().map(Option::flatten).collect())
     }
 }

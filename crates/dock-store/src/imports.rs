@@ -1,8 +1,8 @@
 //! What imports read and stage. Nothing staged is seen by an order until a version is raised.
 
-use dock_rules::money::Cents;
 use dock_rules::product::Product;
 use dock_rules::purchases::Purchases;
+use dock_rules::quote::OwnPrice;
 use dock_rules::stock::{Count, Stock};
 use foldhash::HashMap;
 use jiff::civil::Date;
@@ -35,10 +35,10 @@ impl ImportMark {
     }
 }
 
-/// A kitchen's price in force. Without cents it is a retirement.
+/// A kitchen's price in force. Without a price it is a retirement.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StoredPrice {
-    pub cents: Option<Cents>,
+    pub price: Option<OwnPrice>,
     pub version: i64,
 }
 
@@ -67,12 +67,13 @@ impl Reader<'_> {
 
     /// Each kitchen's prices as of `version`, by product.
     pub fn price_lists(&mut self, kitchens: &[String], version: i64) -> Result<Vec<HashMap<String, StoredPrice>>> {
-        let sql = "SELECT product, cents, version FROM prices WHERE kitchen = $1 AND version <= $2
+        let sql = "SELECT cents, unit, product, version FROM prices WHERE kitchen = $1 AND version <= $2
             ORDER BY product, version";
         let batch: Vec<_> = kitchens.iter().map(|kitchen| params![kitchen, version]).collect();
         let mut lists = vec![HashMap::default(); kitchens.len()];
         self.0.query(sql, &batch.iter().map(|params| &params[..]).collect::<Vec<_>>(), &mut |index, row| {
-            lists[index].insert(row.string(0)?, StoredPrice { cents: row.opt_int(1)?, version: row.int(2)? });
+            lists[index]
+                .insert(row.string(2)?, StoredPrice { price: crate::catalogue::own_price(row)?, version: row.int(3)? });
             Ok(())
         })?;
         Ok(lists)
@@ -173,8 +174,9 @@ impl Writer<'_> {
             let sql = "DELETE FROM prices WHERE kitchen = $1 AND product = $2 AND version < $3";
             self.execute(sql, &params![kitchen, product, version_in_force])?;
         }
-        let sql = "INSERT INTO prices (kitchen, product, version, cents) VALUES ($1, $2, $3, $4)";
-        self.execute(sql, &params![kitchen, product, next.version, next.cents])
+        let sql = "INSERT INTO prices (kitchen, product, version, cents, unit) VALUES ($1, $2, $3, $4, $5)";
+        let (cents, unit) = next.price.map(|price| (price.cents, <&str>::from(price.unit))).unzip();
+        self.execute(sql, &params![kitchen, product, next.version, cents, unit])
     }
 
     pub fn discard_prices_after(&mut self, kitchen: &str, version: i64) -> Result<()> {

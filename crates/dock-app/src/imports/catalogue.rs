@@ -6,6 +6,7 @@ use dock_rules::product::Product;
 use dock_rules::stock::{Count, Stock};
 use dock_store::{CatalogueChunk, Counter, ImportMark};
 use foldhash::HashMap;
+use jiff::civil::Date;
 use serde::Serialize;
 
 use super::listing::{self, Listing};
@@ -27,6 +28,7 @@ pub struct Gaps {
 
 pub struct CatalogueDraft {
     version: i64,
+    today: Date,
     products: Vec<Product>,
     positions: HashMap<String, usize>,
     stock: HashMap<String, Stock>,
@@ -46,6 +48,7 @@ impl CatalogueDraft {
         let (version, products, stock) = lease.app.store.read(listing::stored).await?;
         Ok(Self {
             version,
+            today: lease.app.settings.calendar.today(lease.app.now()),
             positions: products.iter().map(|product| product.id.clone()).zip(0..).collect(),
             on_sale_before: products.iter().filter(|product| !product.retired).count() as u64,
             products,
@@ -78,7 +81,9 @@ impl CatalogueDraft {
         if first_line != line {
             return Err(Fault::repeated("id", id, first_line));
         }
-        let Listing { mut product, count } = listing;
+        let Listing { mut product, mut count } = listing;
+        // A count taken after the restock already holds it.
+        count.restock_on.take_if(|day| is_counted && *day < self.today);
         listing::complete(&mut product)?;
 
         let was_retired = stored.is_some_and(|stored| stored.retired);

@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use dock_rules::money::Cents;
+use dock_rules::quote::OwnPrice;
 use dock_store::{Counter, ImportMark, StoredPrice};
 
 use super::directory::Directory;
@@ -22,7 +23,7 @@ pub struct PricesDraft {
 struct Listed {
     line: u64,
     /// `None` for a bad row, which changes no price and retires none.
-    cents: Option<Cents>,
+    price: Option<OwnPrice>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ struct Update {
     kitchen: u32,
     product: u32,
     /// `None` retires the price.
-    cents: Option<Cents>,
+    price: Option<OwnPrice>,
     version_in_force: i64,
 }
 
@@ -48,11 +49,11 @@ impl PricesDraft {
         };
         let listed = match self.lists[kitchen as usize].entry(product) {
             Entry::Occupied(first) => return Err(Fault::repeated("product", "this kitchen's price", first.get().line)),
-            Entry::Vacant(new) => new.insert(Listed { line, cents: None }),
+            Entry::Vacant(new) => new.insert(Listed { line, price: None }),
         };
         let cents = cents?;
         check_price(self.directory.product(product), cents)?;
-        listed.cents = Some(cents);
+        listed.price = Some(OwnPrice { cents, unit: self.directory.product(product).price_unit });
         Ok(())
     }
 
@@ -74,18 +75,18 @@ impl PricesDraft {
             let ids: Vec<String> = batch.iter().map(|&kitchen| self.directory.kitchen(kitchen).to_owned()).collect();
             let stored_lists = lease.app.store.read(move |tx| tx.price_lists(&ids, version)).await?;
             for (&kitchen, mut stored) in batch.iter().zip(stored_lists) {
-                in_force += stored.values().filter(|price| price.cents.is_some()).count() as u64;
+                in_force += stored.values().filter(|stored| stored.price.is_some()).count() as u64;
                 for (&product, listed) in &self.lists[kitchen as usize] {
                     let old = stored.remove(&self.directory.product(product).id).unwrap_or_default();
-                    if listed.cents.is_some_and(|cents| changes.count(old.cents, cents)) {
-                        updates.push(Update { kitchen, product, cents: listed.cents, version_in_force: old.version });
+                    if listed.price.is_some_and(|price| changes.count(old.price, price)) {
+                        updates.push(Update { kitchen, product, price: listed.price, version_in_force: old.version });
                     }
                 }
-                let omitted = stored.iter().filter(|(_, old)| options.complete && old.cents.is_some());
+                let omitted = stored.iter().filter(|(_, old)| options.complete && old.price.is_some());
                 for (product, old) in omitted.filter_map(|(id, old)| Some((self.directory.find_product(id).ok()?, old)))
                 {
                     changes.retired += 1;
-                    updates.push(Update { kitchen, product, cents: None, version_in_force: old.version });
+                    updates.push(Update { kitchen, product, price: None, version_in_force: old.version });
                 }
             }
         }
@@ -110,9 +111,9 @@ impl PricesDraft {
             let (batch, directory) = (batch.to_vec(), Arc::clone(&self.directory));
             lease
                 .write(move |tx| {
-                    batch.iter().try_for_each(|&Update { kitchen, product, cents, version_in_force }| {
+                    batch.iter().try_for_each(|&Update { kitchen, product, price, version_in_force }| {
                         let (kitchen, product) = (directory.kitchen(kitchen), &directory.product(product).id);
-                        tx.stage_price(kitchen, product, StoredPrice { cents, version }, version_in_force)
+                        tx.stage_price(kitchen, product, StoredPrice { price, version }, version_in_force)
                     })
                 })
                 .await?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dock_proof::digest::{canonical, sha256_hex};
 use dock_proof::mandate::VerifiedMandate;
 use dock_rules::connector::Meter;
+use dock_rules::gate;
 use dock_rules::rule::{Finding, Rule};
 use dock_store::Remembered;
 use jiff::SignedDuration;
@@ -126,7 +127,11 @@ impl Call {
             if let (Some(channel), Some(meter)) = (&agent.channel, meter) {
                 connectors::metered(desk, channel, meter, |_| Ok(()))?;
             }
-            let outcome = commit_refusals(desk.attempt(operation, |desk| work(desk, &agent)))?;
+            let is_suspended = desk.kitchen.profile.is_suspended(&agent.mandate.sub);
+            let admitted = |desk: &mut Desk<'_, '_>| {
+                if is_suspended { Err(gate::suspension().into()) } else { work(desk, &agent) }
+            };
+            let outcome = commit_refusals(desk.attempt(operation, admitted))?;
             let reply = outcome.map_or_else(Reply::from, |answer| answer.reply().into_reply());
             idempotency.map(|key| key.remember(desk, &reply)).transpose()?;
             Ok(reply)

@@ -18,6 +18,7 @@ use crate::{App, orders};
 pub struct Heading {
     order_id: String,
     request_id: String,
+    agent_id: String,
     status: Status,
     summary: String,
     /// Goods and deposits, without VAT.
@@ -29,7 +30,7 @@ pub struct Heading {
     /// The cut-off, after which it cannot be changed.
     #[schemars(with = "String")]
     order_by: Timestamp,
-    /// Whether an agent may still take it back.
+    /// Whether the agent that placed it may still take it back.
     can_withdraw: bool,
     #[serde(flatten)]
     markings: Markings,
@@ -76,6 +77,7 @@ impl Heading {
         Self {
             order_id: order.id.clone(),
             request_id: order.request_id.clone(),
+            agent_id: order.agent_id.clone(),
             status: order.status,
             summary: order.basket.summary(),
             total_cents: order.basket.total_cents,

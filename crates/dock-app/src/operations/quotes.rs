@@ -64,7 +64,7 @@ pub struct RequestQuote {
     deliver_on: Option<Day>,
     /// Default: a new request.
     request_id: Option<Id>,
-    /// The order that this will replace, for an accurate preview. Give it to place_order too.
+    /// An earlier order that buying this quote will replace.
     replaces: Option<Id>,
 }
 
@@ -83,7 +83,7 @@ pub(super) async fn request_quote(call: Call, input: RequestQuote) -> Result<Rep
         let request = requests::find_or_open(desk, agent, input.request_id.as_deref())?;
         let request_id = request.id.clone();
         let offered = quotes::quote(desk, agent, request, input.lines, deliver_on, input.replaces.as_deref())?;
-        let next_step = next_step::after_quote(&request_id, input.replaces.as_deref(), &offered.policy_preview);
+        let next_step = next_step::after_quote(&offered.quote, &offered.policy_preview);
         Ok(Answer::new(201, Quoted { request_id, offered }, next_step))
     });
     quoted.await

@@ -86,7 +86,7 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         },
         Operation {
             title: "Take back an order",
-            description: "Takes back an order that waits, or that an agent placed alone, until its cut-off. What a person \
+            description: "Takes back an order that waits, or that this agent placed alone, until its cut-off. What a person \
                 signed is theirs to take back.",
             method: Post,
             path: "/orders/{orderId}/withdraw",

@@ -1,6 +1,6 @@
 //! Ending an order that nothing replaces: withdrawn, declined or expired.
 
-use dock_rules::gate::change_findings;
+use dock_rules::gate::{change_findings, owner_finding};
 use dock_rules::order::{Order, Status};
 use dock_rules::rule::{Finding, Rule};
 
@@ -14,14 +14,15 @@ pub fn withdraw(desk: &mut Desk<'_, '_>, order_id: &str, reason: Option<&str>) -
     if order.status == Status::Withdrawn {
         return Ok(order);
     }
-    let is_signed = order.is_signed() && !matches!(desk.actor, Actor::Person(_));
-    let signed = || {
-        Finding::new(
-            Rule::SignedByPerson,
-            format!("A person signed order {order_id}, so only a person can take it back."),
-        )
+    let not_the_agents = || match &desk.actor {
+        Actor::Agent(_) if order.is_signed() => {
+            let message = format!("A person signed order {order_id}, so only a person can take it back.");
+            Some(Finding::new(Rule::SignedByPerson, message))
+        }
+        Actor::Agent(agent_id) => owner_finding(&order, agent_id),
+        _ => None,
     };
-    match change_findings(&order, &desk.app.settings.calendar, desk.now).or_else(|| is_signed.then(signed)) {
+    match change_findings(&order, &desk.app.settings.calendar, desk.now).or_else(not_the_agents) {
         Some(finding) => Err(Error::from(finding).about(&order.request_id, Some(order_id))),
         None => end(desk, order, Status::Withdrawn, reason),
     }

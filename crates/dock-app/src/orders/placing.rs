@@ -28,7 +28,11 @@ pub(crate) struct Placing {
 
 pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) -> Result<Order> {
     let (mut request, SignedQuote { quote, digest }) = unbought_quote(desk, &placing)?;
-    let mut old = find_linked(&mut desk.view(), placing.replaces.as_ref())?;
+    if quote.replaces.as_ref().zip(placing.replaces.as_ref()).is_some_and(|(quoted, given)| quoted != given) {
+        return Err(Error::invalid("replaces", "the quote was made to replace another order"));
+    }
+    let replaces = placing.replaces.or(quote.replaces);
+    let mut old = find_linked(&mut desk.view(), replaces.as_ref())?;
     let (catalogue, calendar) = (desk.app.catalogue(), &desk.app.settings.calendar);
     let mut locked = listings::lock(desk, &catalogue, &[Some(&quote.basket), old.as_ref().map(|old| &old.basket)])?;
     let hearing = Hearing {
@@ -63,7 +67,7 @@ pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) ->
         quote_digest: digest,
         markings: placing.markings,
         sign_off,
-        replaces: placing.replaces,
+        replaces,
         replacement: None,
         confirmation: None,
         held: Held::default(),

@@ -96,6 +96,7 @@ pub fn decide(desk: &mut Desk<'_, '_>, order_id: &str, approval: &Approval) -> R
             return Err(Error::by_rules(refusals).about(&order.request_id, Some(order_id)));
         };
         order.status = Status::Committed;
+        locked.holdings.reserve_again(&mut order, old.as_ref());
         commit(desk, &mut locked.holdings, &mut order, old, mandate.digest(), Some(evidence.clone()))?;
         desk.tx.update_order(&order)?;
         locked.save(desk)?;

@@ -58,6 +58,8 @@ pub enum ProductColumn {
 impl Column for ProductColumn {
     const REQUIRED: &[Self] = &[Self::Id];
     const OTHER_NAMES: &str = include_str!("product-headers.txt");
+    const NEVER_IGNORED: &[&str] =
+        &["allerg", "trace", "contains", "maycontain", "jääm", "sisältää", "spårav", "innehålla", "innehåller"];
 }
 
 impl ProductColumn {

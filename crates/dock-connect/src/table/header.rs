@@ -23,6 +23,8 @@ pub trait Column: Copy + PartialEq + Into<&'static str> + VariantArray {
     const REQUIRED: &[Self];
     /// Lines of `column: other name, other name`.
     const OTHER_NAMES: &str;
+    /// Parts of headers that are too important to be ignored unless `--map` says so.
+    const NEVER_IGNORED: &[&str] = &[];
 }
 
 /// `THEIR HEADER=column`.
@@ -97,6 +99,14 @@ impl<C: Column> Header<C> {
                     column.into()
                 ));
             }
+        }
+        let is_mapped = |name: &String| mappings.iter().any(|map| same_name(name, &map.theirs));
+        let matters = |name: &&String| C::NEVER_IGNORED.iter().any(|part| key(name).contains(part)) && !is_mapped(name);
+        if let Some(name) = self.ignored().iter().find(matters) {
+            return Err(format!(
+                "has {}, which may be about allergens. Say what it is with --map \"{name}=allergens\", =traces or ={IGNORE}",
+                quoted(name)
+            ));
         }
         match self.ignored().first() {
             Some(other) if self.columns.len() == 1 => {

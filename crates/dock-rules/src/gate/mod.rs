@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use goods::{allergen_finding, product_findings};
 pub use quoted::{ClaimedLine, QuoteStanding};
-pub use supply::change_findings;
+pub use supply::{change_findings, owner_finding};
 
 use crate::calendar::Calendar;
 use crate::holdings::Holdings;
@@ -54,10 +54,14 @@ pub struct Decision {
     pub rules: Vec<Finding>,
 }
 
+pub fn suspension() -> Finding {
+    Finding::new(Rule::AgentSuspended, "This agent is suspended, and can order nothing.")
+}
+
 pub fn judge(case: &Case<'_>) -> Decision {
     let mut rules = Vec::new();
     if case.suspended {
-        rules.push(Finding::new(Rule::AgentSuspended, "This agent is suspended, and can order nothing."));
+        rules.push(suspension());
     }
     quoted::check(case, &mut rules);
     goods::check(case, &mut rules);

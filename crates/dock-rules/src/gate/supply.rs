@@ -17,7 +17,7 @@ pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
         rules.extend(stock_finding(case, case.holdings.listing(product_id), packs));
     }
     if let Some(old) = case.replaces {
-        rules.extend(change_findings(old, case.calendar, case.now));
+        rules.extend(change_findings(old, case.calendar, case.now).or_else(|| owner_finding(old, &case.mandate.sub)));
         let this = case.waiting.map(|order| &order.id);
         let other = old.replacement.as_ref().filter(|id| Some(*id) != this);
         let waiting = other.or((old.status == Status::PendingApproval && !old.held.booked).then_some(&old.id));
@@ -45,6 +45,15 @@ pub fn change_findings(order: &Order, calendar: &Calendar, now: Timestamp) -> Op
         return None;
     };
     Some(finding.with(json!({ "orderId": order.id, "status": order.status, "orderBy": order.order_by })))
+}
+
+/// What one agent has placed alone, no other agent may take back or replace.
+pub fn owner_finding(order: &Order, agent_id: &str) -> Option<Finding> {
+    (order.sign_off.is_none() && order.agent_id != agent_id).then(|| {
+        let message =
+            format!("Agent {} placed order {}, so only it or a person can change it.", order.agent_id, order.id);
+        Finding::new(Rule::AnotherAgentsOrder, message).with(json!({ "orderId": order.id }))
+    })
 }
 
 fn cut_off_finding(case: &Case<'_>) -> Option<Finding> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
-use dock_proof::digest::sha256_hex;
+use dock_proof::digest::{canonical, sha256_hex};
 use dock_proof::keys::KeySet;
 use dock_proof::ledger::{Checkpoint, Entry, Private, verify};
 use dock_proof::receipt::{self, Receipt};
@@ -81,23 +81,35 @@ fn read_reply(path: &Path) -> Result<Value> {
 
 fn open_receipt(reply: &Value, keys: &KeySet) -> Result<Receipt<'static>> {
     let order = reply.get("order").unwrap_or(reply);
-    let confirmation =
-        order["confirmation"].as_str().context("the file has no confirmation; only a committed order has one")?;
+    let confirmation = order["confirmation"].as_str().context(match reply.get("shortened") {
+        Some(_) => "this result was shortened, and has no confirmation; save that of get_order with full: true",
+        None => "the file has no confirmation; only a committed order has one",
+    })?;
     let receipt = receipt::verify(confirmation, keys)?;
     // Whoever reads the file will believe the fields beside the token, so they must say the same.
-    for (field, signed) in json!(receipt.deal).as_object().into_iter().flatten() {
-        let same = |shown: &Value| dock_proof::digest::canonical(shown) == dock_proof::digest::canonical(signed);
+    let signed = json!(receipt);
+    for field in
+        ["orderId", "agentId", "deliverOn", "lines", "totalCents", "vat", "replaces", "reference", "costCentre"]
+    {
+        let same = |shown: &Value| canonical(shown) == canonical(&signed[field]);
         ensure!(order.get(field).is_none_or(same), "the order's {field} is not what the receipt says");
     }
     Ok(receipt)
 }
 
 fn check_receipt(file: &Path, keys: &KeySet) -> Result<Report> {
-    let receipt = open_receipt(&read_reply(file)?, keys)?;
+    let reply = read_reply(file)?;
+    let receipt = open_receipt(&reply, keys)?;
     let (deal, basket) = (&receipt.deal, &receipt.deal.basket);
     let how = match &receipt.approval {
         Some(evidence) => format!("Approver {} approved this very order with a passkey.", evidence.approver_id),
         None => format!("Agent {} placed it within its mandate.", receipt.agent_id),
+    };
+    let how = match reply["order"]["status"].as_str().filter(|status| *status != "committed") {
+        Some(status) => {
+            format!("{how}\nThe file says that it has since been {status}, which only the ledger can prove.")
+        }
+        None => how,
     };
     let (total, day) = (euros(basket.total_cents), day_name(basket.deliver_on));
     let text = format!(

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use serde_json::json;
 
-use crate::harness::{Agent, Dock};
+use crate::harness::{Agent, Dock, lines};
 
 async fn perch_left(agent: &Agent) -> i64 {
     let offers = agent.post("/availability", json!({ "productIds": ["PERCH"] })).await.ok();
@@ -88,4 +88,42 @@ async fn from_the_restock_day_any_amount_may_be_ordered() {
     let later = agent.for_day(restock).order(&[("PERCH", 20)]).await.committed();
     agent.replace(&later, &[("PERCH", 20)]).await.refused(422, "out_of_stock");
     agent.order(&[("PERCH", 2)]).await.committed();
+}
+
+#[tokio::test]
+async fn a_quote_made_as_a_replacement_buys_only_as_one() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    let (old, other) = (agent.order(&[("RICE", 1)]).await.committed(), agent.order(&[("ROLL", 1)]).await.committed());
+    let quoted =
+        agent.post("/quotes", json!({ "lines": lines(&[("RICE", 2)]), "replaces": old["orderId"] })).await.ok();
+    assert_eq!(
+        agent.post("/orders", json!({ "requestId": quoted["requestId"], "replaces": other["orderId"] })).await.status,
+        400
+    );
+    agent.post("/orders", json!({ "requestId": quoted["requestId"] })).await.committed();
+    assert_eq!(agent.reread(&old).await["status"], "replaced");
+}
+
+#[tokio::test]
+async fn an_agent_changes_only_its_own_orders_and_none_while_suspended() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    let (order, colleague) =
+        (agent.order(&[("RICE", 1)]).await.committed(), agent.reissued(json!({ "sub": "colleague" })));
+    colleague.withdraw(&order).await.refused(422, "another_agents_order");
+    colleague.replace(&order, &[("RICE", 2)]).await.refused(422, "another_agents_order");
+    dock.cli(&["agent", "suspend", "a", "agent_a"]);
+    agent.withdraw(&order).await.refused(422, "agent_suspended");
+    assert_eq!(agent.reread(&order).await["status"], "committed");
+}
+
+#[tokio::test]
+async fn a_count_after_the_restock_day_is_what_there_is() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    dock.import("products", "id,restock_on\nPERCH,2026-12-01\n").await;
+    agent.quote(&[("PERCH", 20)]).await.ok();
+    dock.import("products", "id,stock\nPERCH,3\n").await;
+    agent.quote(&[("PERCH", 20)]).await.refused(422, "out_of_stock");
 }

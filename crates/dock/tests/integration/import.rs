@@ -4,7 +4,9 @@ use std::process::Stdio;
 
 use dock_proof::digest::to_json;
 use dock_proof::keys::SigningKey;
+use dock_rules::product::PriceUnit;
 use dock_rules::product::Product;
+use dock_rules::quote::OwnPrice;
 use dock_rules::stock::Count;
 use dock_store::{CatalogueChunk, Counter, ImportMark, Store, StoredPrice};
 use serde_json::{Value, json};
@@ -187,7 +189,8 @@ async fn what_a_killed_import_staged_never_comes_into_force() {
         tx.set_import_mark(ImportMark::PricesStaged, 1)?;
         tx.stage_chunk(catalogue + 1, 7, &CatalogueChunk::of(&[Product { id: "GHOST".into(), ..Product::default() }]))?;
         tx.stage_count("MILK", Count { packs: Some(0), restock_on: None })?;
-        tx.stage_price("a", "MILK", StoredPrice { cents: Some(1), version: prices + 1 }, 0)
+        let price = Some(OwnPrice { cents: 1, unit: PriceUnit::Pack });
+        tx.stage_price("a", "MILK", StoredPrice { price, version: prices + 1 }, 0)
     });
     left_behind.await.unwrap();
 
@@ -195,4 +198,21 @@ async fn what_a_killed_import_staged_never_comes_into_force() {
     dock.import("prices", "kitchen,product,price\na,RICE,9\n").await;
     assert!(!export(&dock).contains("GHOST"));
     assert_eq!([price(&agent, "MILK").await, price(&agent, "OAT").await, price(&agent, "RICE").await], [150, 210, 900]);
+}
+
+#[tokio::test]
+async fn an_own_price_keeps_its_unit_when_the_list_price_changes_its_own() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    dock.import("prices", "kitchen,product,price\na,RICE,9.00\n").await;
+    dock.import("products", "id,price,price_unit\nRICE,2.00,kg\n").await;
+    assert_eq!(price(&agent, "RICE").await, 900);
+}
+
+#[tokio::test]
+async fn a_column_that_may_hold_allergens_is_never_ignored_unasked() {
+    let (site, csv) = (Site::new().await, "id,name,price,allergens,Cross-contact allergens\nA,Bun,1,gluten,nuts\n");
+    assert!(failure(&site, "products", csv, &[]).contains("Cross-contact allergens=allergens"));
+    import(&site, "products", csv, &["--map", "Cross-contact allergens=traces"]);
+    assert!(export(&site).contains("nuts"));
 }

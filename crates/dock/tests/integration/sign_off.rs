@@ -250,3 +250,13 @@ async fn not_even_the_wholesaler_can_alter_what_a_passkey_signed() {
         assert!(printed.contains(cause), "{field}: {printed}");
     }
 }
+
+#[tokio::test]
+async fn an_order_that_counted_on_a_restock_takes_its_packs_from_the_count_when_signed() {
+    let (dock, agent, mut phone, _) = waiting().await;
+    dock.import("products", &format!("id,stock,restock_on\nPERCH,0,{}\n", agent.day)).await;
+    let order = agent.order(&[("PERCH", 30)]).await.waits("per_order_limit");
+    dock.import("products", "id,stock,restock_on\nPERCH,30,\n").await;
+    phone.decide(&order, "approve").await.done();
+    agent.order(&[("PERCH", 1)]).await.refused(422, "out_of_stock");
+}
