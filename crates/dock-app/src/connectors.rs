@@ -66,7 +66,7 @@ fn unknown() -> Error {
 /// Counts one HTTP request to the address with `secret`, and gives the agent that it stands for.
 pub async fn admit(app: &Arc<App>, secret: &str, user_agent: &str) -> Result<Agent> {
     let secret_digest = sha256_hex(secret);
-    let connector = app.store.read(move |tx| tx.connector(&secret_digest)).await?.ok_or_else(unknown)?;
+    let connector = app.store.read_for(secret, move |tx| tx.connector(&secret_digest)).await?.ok_or_else(unknown)?;
     let user_agent = user_agent.chars().take(USER_AGENT_CHARS_MAX).collect();
     let channel = Channel { connector_id: connector.id, user_agent, secret_digest: connector.secret_digest };
     let admitted = app.at_desk(&connector.kitchen, Actor::Agent(connector.agent_id.clone()), move |desk| {

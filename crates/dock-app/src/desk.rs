@@ -59,7 +59,7 @@ impl App {
         work: impl FnOnce(&mut View<'_, '_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (app, id) = (Arc::clone(self), kitchen_id.to_owned());
-        let read = self.store.read(move |tx| {
+        let read = self.store.read_for(kitchen_id, move |tx| {
             let kitchen = tx.kitchen(&id)?.ok_or_else(|| Error::not_found("kitchen", &id));
             Ok(kitchen.and_then(|kitchen| work(&mut View { app: &app, tx, kitchen: &kitchen, now: app.now() })))
         });

@@ -8,7 +8,7 @@ use dock_proof::random;
 use dock_rules::request::REQUEST_LIFETIME;
 use tokio::task::JoinSet;
 
-use crate::{Actor, App, Result, orders, requests};
+use crate::{Actor, App, Result, meters, orders, requests};
 
 /// Rows to a transaction, so that no job holds up orders.
 const BATCH: i64 = 200;
@@ -44,6 +44,7 @@ impl Jobs {
             loop {
                 tokio::time::sleep(period).await;
                 let outcome = run(Arc::clone(&app)).await;
+                meters::job_finished(job, outcome.is_ok());
                 match (&outcome, was_failing) {
                     (Err(error), false) => {
                         tracing::warn!(job, %error, "a job failed, and will be tried until it works")
@@ -68,9 +69,13 @@ pub async fn expire_overdue(app: Arc<App>) -> Result<()> {
         let now = app.now();
         let overdue = app.store.read(move |tx| tx.overdue_orders(now, BATCH)).await?;
         let is_last = (overdue.len() as i64) < BATCH;
+        // A kitchen that is too busy to take its turn must not keep the others' orders waiting.
+        let mut outcome = Ok(());
         for (kitchen, order_id) in overdue {
-            app.at_desk(&kitchen, Actor::Dock, move |desk| orders::expire(desk, &order_id)).await?;
+            outcome =
+                outcome.and(app.at_desk(&kitchen, Actor::Dock, move |desk| orders::expire(desk, &order_id)).await);
         }
+        outcome?;
         if is_last {
             return Ok(());
         }

@@ -43,7 +43,7 @@ pub(crate) async fn authenticate(app: &Arc<App>, token: &str, agent_id: Option<&
 
 async fn profile_of(app: &App, kitchen_id: &str) -> Result<Option<Profile>> {
     let id = kitchen_id.to_owned();
-    Ok(app.store.read(move |tx| tx.kitchen(&id)).await?.map(|kitchen| kitchen.profile))
+    Ok(app.store.read_for(kitchen_id, move |tx| tx.kitchen(&id)).await?.map(|kitchen| kitchen.profile))
 }
 
 fn check_agent(mandate: &Mandate, agent_id: Option<&str>) -> Result<(), Finding> {

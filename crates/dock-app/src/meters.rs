@@ -12,3 +12,12 @@ pub(crate) fn call_finished(operation: &'static str, status: u16, took: Duration
     metrics::counter!("dock_calls_total", "operation" => operation, "outcome" => outcome).increment(1);
     metrics::histogram!("dock_call_seconds", "operation" => operation).record(took);
 }
+
+pub(crate) fn job_finished(job: &'static str, succeeded: bool) {
+    let outcome = if succeeded { "ok" } else { "failed" };
+    metrics::counter!("dock_job_runs_total", "job" => job, "outcome" => outcome).increment(1);
+}
+
+pub(crate) fn long_polls(waiting: usize) {
+    metrics::gauge!("dock_long_polls").set(waiting as f64);
+}

@@ -4,7 +4,9 @@ mod discovery;
 mod health;
 mod mcp;
 mod pages;
+mod request_log;
 mod rest;
+mod room;
 mod server;
 mod wire;
 
@@ -13,6 +15,7 @@ use std::sync::Arc;
 use axum::Router;
 use dock_app::App;
 
+pub use request_log::ACCESS_LOG;
 pub use server::serve;
 
 pub fn router(app: &Arc<App>) -> Router {

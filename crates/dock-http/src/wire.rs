@@ -1,7 +1,5 @@
 //! What the agents' doors share: credentials, bodies and replies.
 
-use std::time::Duration;
-
 use axum::body::{Body, Bytes};
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
@@ -11,8 +9,6 @@ use dock_app::{Code, Error};
 
 pub const BODY_BYTES_MAX: usize = 256 * 1024;
 pub const AGENT_ID_HEADER: &str = "Dock-Agent-Id";
-/// A client that sends its body slower than this is holding a connection, not ordering.
-const BODY_TIME_MAX: Duration = Duration::from_secs(15);
 
 pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok())
@@ -26,9 +22,11 @@ pub fn credentials(headers: &HeaderMap) -> Credentials<'_> {
 }
 
 pub async fn read_body(body: Body) -> Result<Bytes, Error> {
-    let read = tokio::time::timeout(BODY_TIME_MAX, axum::body::to_bytes(body, BODY_BYTES_MAX)).await;
-    let read = read.map_err(|_| Error::new(Code::RequestTimeout, "The body did not arrive in time."))?;
-    read.map_err(|_| Error::new(Code::PayloadTooLarge, "The body is over 256 KiB, or was cut short."))
+    axum::body::to_bytes(body, BODY_BYTES_MAX).await.map_err(|_| too_large())
+}
+
+pub fn too_large() -> Error {
+    Error::new(Code::PayloadTooLarge, "The body is over 256 KiB, or was cut short.")
 }
 
 pub fn respond(reply: impl Into<Reply>) -> Response {

@@ -1,6 +1,7 @@
 //! One store on two engines. Business code is a synchronous closure over a transaction, and each query is written
 //! once, in the SQL that SQLite and PostgreSQL share.
 
+pub mod backup;
 mod catalogue;
 mod connectors;
 mod engine;
@@ -8,6 +9,7 @@ mod idempotency;
 mod imports;
 mod keys;
 mod kitchens;
+mod lanes;
 mod ledger;
 mod meta;
 mod migrations;

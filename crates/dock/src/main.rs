@@ -1,6 +1,8 @@
 //! The `dock` command.
 
 mod commands;
+mod logging;
+mod prometheus;
 mod report;
 mod settings;
 

@@ -49,6 +49,13 @@ pub struct MoreOptions {
     /// The wholesaler's name
     #[arg(long, global = true, hide_short_help = true, env = "DOCK_WHOLESALER_NAME", value_name = "NAME")]
     pub wholesaler_name: Option<String>,
+    /// An address of its own for Prometheus metrics, such as 127.0.0.1:9090 [default: none]
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_METRICS_LISTEN", value_name = "ADDRESS")]
+    pub metrics_listen: Option<SocketAddr>,
+    /// Log a line for every request
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_ACCESS_LOG", value_name = "BOOL")]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), default_value_t = false)]
+    pub access_log: bool,
     /// A private Ed25519 JWK to sign with, instead of a key kept in the store
     #[arg(long, global = true, hide_short_help = true, env = "DOCK_WHOLESALER_JWK", value_name = "JSON")]
     #[arg(hide_env_values = true, hide_default_value = true)]

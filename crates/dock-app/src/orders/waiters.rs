@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-use crate::Result;
+use crate::{Result, meters};
 
 /// Past this, a long poll answers at once with the order as it stands.
 const WAITERS_MAX: usize = 20_000;
@@ -37,6 +37,7 @@ impl Waiters {
     }
 
     pub async fn poll(&self, store: &Store) -> Result<()> {
+        meters::long_polls(self.0.receiver_count());
         if self.0.receiver_count() > 0 {
             let waiting = Arc::new(store.read(|tx| tx.waiting_order_ids()).await?.into_iter().collect());
             self.0.send_modify(|news| news.waiting = waiting);

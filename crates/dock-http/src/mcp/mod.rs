@@ -6,7 +6,6 @@ mod tools;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::Body;
 use axum::extract::{Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
@@ -22,9 +21,11 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
+use tracing::{Instrument, Span};
 use url::Url;
 
-use crate::wire::{credentials, header, read_body, respond};
+use crate::request_log;
+use crate::wire::{credentials, header, respond};
 use shorten::Shortening;
 
 pub const PATH: &str = "/api/mcp";
@@ -58,12 +59,10 @@ fn config(public_url: &str) -> StreamableHttpServerConfig {
     config
 }
 
-async fn handle(service: &Service, request: Request) -> Response {
-    let (parts, body) = request.into_parts();
-    match read_body(body).await {
-        Ok(body) => service.handle(Request::from_parts(parts, Body::from(body))).await.into_response(),
-        Err(error) => respond(error),
-    }
+async fn handle(service: &Service, mut request: Request) -> Response {
+    // rmcp runs the tool on a task of its own, which would log without the request's id.
+    request.extensions_mut().insert(Span::current());
+    service.handle(request).await.into_response()
 }
 
 #[derive(Clone)]
@@ -104,7 +103,11 @@ impl ServerHandler for Door {
         let shortening = Shortening::take_from(&mut arguments);
         let key = arguments.remove(tools::IDEMPOTENCY_KEY).filter(|key| !key.is_null());
         let key = key.map(|key| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
-        let reply = operation.call(&self.0, credentials, arguments.into(), key.as_deref()).await;
+        let span = parts.extensions.get().cloned().unwrap_or_else(Span::none);
+        let reply =
+            operation.call(&self.0, credentials, arguments.into(), key.as_deref()).instrument(span.clone()).await;
+        // Over MCP the HTTP status is 200 whatever came of the call.
+        span.in_scope(|| request_log::note_trouble(reply.status, || format!("MCP {}", operation.name)));
 
         let mut structured: Value =
             serde_json::from_str(&reply.json).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;

@@ -1,6 +1,8 @@
 //! The two engines, and the bounded queues that feed their threads.
 
 pub mod postgres;
+mod postgres_server;
+mod postgres_tls;
 pub mod sqlite;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -3,16 +3,15 @@
 
 use std::error::Error;
 use std::sync::Arc;
-use std::time::Duration;
 
 use foldhash::HashMap;
 use futures_util::future::join_all;
 use tokio::runtime::Runtime;
 use tokio_postgres::types::private::BytesMut;
 use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
-use tokio_postgres::{Client, Config, Statement};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::{Client, Statement};
 
+use super::postgres_server::Server;
 use super::{Job, Jobs, Queues, run, spawn, unavailable};
 use crate::sql::{Dialect, Driver, Param, Row, RowSink, damaged};
 use crate::{Fault, Result};
@@ -21,23 +20,9 @@ const READERS: usize = 4;
 const WRITERS: usize = 12;
 /// One holds the kitchen's lock while the next is on its way. More would only hold connections idle.
 const WRITES_PER_KITCHEN: usize = 2;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(15);
-/// Keeps a commit durable whatever the server's default, and frees the locks of a node that hangs.
-const SESSION_SETTINGS: &str = "SET lock_timeout = '20s'; SET idle_in_transaction_session_timeout = '30s';
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
 pub fn start(url: &str) -> Result<Queues> {
-    let mut config: Config =
-        url.parse().map_err(|error| unavailable(format!("the database URL is wrong: {}", explained(&error))))?;
-    config.connect_timeout(CONNECT_TIMEOUT).tcp_user_timeout(SILENCE_TIMEOUT).keepalives_idle(SILENCE_TIMEOUT);
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    let tls = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
-    let tls = tls.with_safe_default_protocol_versions().map_err(unavailable)?;
-    let tls = MakeRustlsConnect::new(tls.with_root_certificates(roots).with_no_client_auth());
-    let server = Arc::new(Server { config, tls });
-
+    let server = Arc::new(Server::new(url)?);
     let (queues, reads, writes) = Queues::new(WRITES_PER_KITCHEN);
     let readers = std::iter::repeat_n(("pg-read", reads, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"), READERS);
     let writers = std::iter::repeat_n(("pg-write", writes, "BEGIN ISOLATION LEVEL READ COMMITTED"), WRITERS);
@@ -48,17 +33,14 @@ pub fn start(url: &str) -> Result<Queues> {
     Ok(queues)
 }
 
-struct Server {
-    config: Config,
-    tls: MakeRustlsConnect,
-}
-
 /// Connects when the first job comes, and again after a connection is lost.
 fn serve(server: &Server, jobs: &Jobs, begin: &'static str) {
     let mut kept: Option<Session> = None;
     for mut job in jobs {
         let session = kept.take().filter(Session::is_alive).map_or_else(|| Session::connect(server), Ok);
         let outcome = session.and_then(|session| kept.insert(session).transaction(&mut *job, begin));
+        // The server may have turned read-only, and only a new connection finds the one that has taken over.
+        kept.take_if(|_| matches!(outcome, Err(Fault::Unavailable(_))));
         job.finish(outcome);
     }
 }
@@ -81,10 +63,7 @@ struct Session {
 impl Session {
     fn connect(server: &Server) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(unavailable)?;
-        let connected = runtime.block_on(server.config.connect(server.tls.clone()));
-        let (client, connection) = connected.map_err(|error| unavailable(explained(&error)))?;
-        runtime.spawn(connection);
-        runtime.block_on(client.batch_execute(SESSION_SETTINGS))?;
+        let client = runtime.block_on(server.connect())?;
         Ok(Self { client, runtime, statements: HashMap::default(), unsent: Vec::new() })
     }
 
@@ -192,7 +171,7 @@ impl Row for tokio_postgres::Row {
 }
 
 /// The driver's own message is only a heading. The server's detail line is left out, since it can quote data.
-fn explained(error: &tokio_postgres::Error) -> String {
+pub(super) fn explained(error: &tokio_postgres::Error) -> String {
     match (error.as_db_error(), error.source()) {
         (Some(server), _) => format!("PostgreSQL: {}", server.message()),
         (None, Some(cause)) => format!("PostgreSQL: {error}: {cause}"),

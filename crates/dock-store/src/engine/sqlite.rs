@@ -106,13 +106,13 @@ fn run_group(session: &mut Session<'_>, first: Box<dyn Job>, jobs: &Jobs, group:
     Ok(())
 }
 
-struct Session<'c> {
+pub struct Session<'c> {
     connection: &'c Connection,
     statements: HashMap<&'static str, Statement<'c>>,
 }
 
 impl<'c> Session<'c> {
-    fn new(connection: &'c Connection) -> Self {
+    pub fn new(connection: &'c Connection) -> Self {
         Self { connection, statements: HashMap::default() }
     }
 

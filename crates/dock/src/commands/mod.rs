@@ -1,5 +1,6 @@
 //! One module for each group of commands.
 
+mod backup;
 mod connector;
 mod demo;
 mod export;
@@ -12,6 +13,7 @@ mod people;
 mod serve;
 mod verify;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -58,6 +60,10 @@ pub enum Command {
     /// The wholesaler's signing keys
     #[command(subcommand)]
     Keys(keys::Command),
+    /// Save the whole store in a new SQLite file, while it serves
+    Backup { file: PathBuf },
+    /// Fill an empty store from a backup, whichever kind of store it came from
+    Restore { file: PathBuf },
 }
 
 pub struct Context {
@@ -88,6 +94,8 @@ impl Command {
             Self::Mandate(command) => command.run(context).await,
             Self::Verify(command) => command.run().await,
             Self::Keys(command) => command.run(context).await,
+            Self::Backup { file } => backup::save(context, file).await,
+            Self::Restore { file } => backup::restore(context, file).await,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `dock serve`.
 
-use std::io::IsTerminal;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
@@ -8,12 +8,10 @@ use dock_app::{App, jobs};
 use serde_json::json;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use super::Context;
 use crate::report::Report;
+use crate::{logging, prometheus};
 
 const BACKLOG: u32 = 4096;
 
@@ -26,13 +24,17 @@ pub async fn run(context: &Context) -> Result<Report> {
 
 /// Prints `greeting` once ready, and serves until SIGINT or SIGTERM.
 pub async fn until_stopped(context: &Context, app: &Arc<App>, greeting: &Report) -> Result<Report> {
-    start_logging();
+    logging::start(context.options.more.access_log);
+    // Once it is handled, a write past a limit on file size fails like one to a full disk, and no longer kills.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    if let Some(address) = context.options.more.metrics_listen {
+        prometheus::start(listen(address, "--metrics-listen")?)?;
+    }
     let jobs = jobs::start(app).await?;
-    let address = context.options.listen;
-    let listener =
-        listen(address).with_context(|| format!("cannot listen on {address}; choose another with --listen"))?;
+    let listener = listen(context.options.listen, "--listen")?;
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     greeting.print(context.json);
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %context.options.listen, "serving");
     let stop = async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
         tracing::info!("stopping");
@@ -42,20 +44,12 @@ pub async fn until_stopped(context: &Context, app: &Arc<App>, greeting: &Report)
     Ok(Report::silent())
 }
 
-fn listen(address: std::net::SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
-    socket.set_reuseaddr(true)?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
-}
-
-/// Only Dock's own events: libraries' could quote a request, and so a secret.
-fn start_logging() {
-    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let log = if std::io::stderr().is_terminal() {
-        log.boxed()
-    } else {
-        log.json().flatten_event(true).with_span_list(false).boxed()
+fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
     };
-    tracing_subscriber::registry().with(log).with(Targets::new().with_target("dock", Level::INFO)).init();
+    bind().with_context(|| format!("cannot listen on {address}; choose another with {flag}"))
 }
