@@ -35,14 +35,20 @@ export function auditApproval(receipt) {
   assert.ok(verify(null, signed, key, bytes(assertion.signature)), "the passkey's signature matches");
 }
 
-/** Checks a whole ledger: each hash and link, and the signed checkpoint over them. */
-export async function auditLedger({ entries, checkpoint }, jwks) {
+/** Checks each hash and link from the first entry on, and gives the head. */
+export function auditChain(entries) {
   let head = { seq: 0, hash: "0".repeat(64) };
   for (const entry of entries) {
     assert.deepEqual([entry.seq, entry.prev], [head.seq + 1, head.hash]);
     assert.equal(entry.hash, sha256(canonicalize({ ...entry, hash: undefined, text: undefined }), "hex"));
     head = { seq: entry.seq, hash: entry.hash };
   }
+  return head;
+}
+
+/** Checks a whole ledger: its chain, and the signed checkpoint over it. */
+export async function auditLedger({ entries, checkpoint }, jwks) {
+  const head = auditChain(entries);
   const signed = await openToken(checkpoint, "checkpoint+jws", jwks);
   assert.deepEqual([signed.head, signed.hashes], [head, entries.map((entry) => entry.hash)]);
 }

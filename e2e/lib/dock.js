@@ -1,22 +1,23 @@
 // The real `dock` binary with a store of its own: SQLite, or PostgreSQL under scripts/with-postgres.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { promisify } from "node:util";
 import { JsonProcess } from "./process.js";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 const BINARY = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/dock");
 
 // Delivery on every day, so that a test may name a day whenever it runs.
-const OPEN_DAILY = { DOCK_DELIVERY_DAYS: "mon,tue,wed,thu,fri,sat,sun", DOCK_FINNISH_HOLIDAYS: "false" };
+export const OPEN_DAILY = { DOCK_DELIVERY_DAYS: "mon,tue,wed,thu,fri,sat,sun", DOCK_FINNISH_HOLIDAYS: "false" };
 
-async function freeAddress() {
+export async function freeAddress() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { address, port } = probe.address();
@@ -49,19 +50,32 @@ export class Dock {
   }
 
   /** Serves products.csv. */
-  static async serve(t) {
-    const dock = await Dock.create(t, OPEN_DAILY);
+  static async serve(t, settings = {}) {
+    const dock = await Dock.create(t, { ...OPEN_DAILY, ...settings });
     dock.run("import", "products", path.join(import.meta.dirname, "products.csv"));
     await dock.start("serve");
     return dock;
   }
 
-  /** Starts `serve` or `demo`, and gives what it prints once it is ready. */
-  async start(command) {
-    this.#server = new JsonProcess(BINARY, [command, "--json"], this.#processOptions());
+  /** Starts `serve` or `demo`, perhaps through a `launcher`, and gives what it prints once it is ready. */
+  async start(command, launcher = []) {
+    const [program, ...args] = [...launcher, BINARY, command, "--json"];
+    this.#server = new JsonProcess(program, args, this.#processOptions());
     const greeting = await this.#server.read();
     this.url = greeting.url;
     return greeting;
+  }
+
+  get server() {
+    return this.#server;
+  }
+
+  get settings() {
+    return this.#settings;
+  }
+
+  path(name) {
+    return path.join(this.#folder, name);
   }
 
   async stop() {
@@ -82,9 +96,14 @@ export class Dock {
     return JSON.parse(stdout);
   }
 
+  /** As `run`, while the test's own calls go on. */
+  async runMeanwhile(...args) {
+    return JSON.parse((await promisify(execFile)(BINARY, [...args, "--json"], this.#processOptions())).stdout);
+  }
+
   /** Saves text as it is and anything else as JSON, and gives the file's path. */
   save(name, content) {
-    const file = path.join(this.#folder, name);
+    const file = this.path(name);
     writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
     return file;
   }

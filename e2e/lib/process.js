@@ -17,6 +17,15 @@ export class JsonProcess {
     this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
+  /** What it has written to standard error so far. */
+  get log() {
+    return this.#log;
+  }
+
   async read() {
     const { value, done } = await this.#lines.next();
     if (!done) return JSON.parse(value);
@@ -26,6 +35,12 @@ export class JsonProcess {
 
   write(value) {
     this.#child.stdin.write(`${JSON.stringify(value)}\n`);
+  }
+
+  /** Ends its input, and gives the exit status. */
+  finish() {
+    this.#child.stdin.end();
+    return this.#exited;
   }
 
   /** Gives the exit status. */

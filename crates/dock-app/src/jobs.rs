@@ -42,7 +42,6 @@ impl Jobs {
         self.tasks.spawn(async move {
             let mut was_failing = false;
             loop {
-                tokio::time::sleep(period).await;
                 let outcome = run(Arc::clone(&app)).await;
                 meters::job_finished(job, outcome.is_ok());
                 match (&outcome, was_failing) {
@@ -53,6 +52,7 @@ impl Jobs {
                     _ => {}
                 }
                 was_failing = outcome.is_err();
+                tokio::time::sleep(period).await;
             }
         });
     }

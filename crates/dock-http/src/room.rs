@@ -88,3 +88,20 @@ impl Room {
         Ok(Response::from_parts(parts, Bytes::from_owner(HeldReply { bytes, _room }).into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn unread_large_replies_are_bounded_and_small_ones_still_pass() {
+        let room = Room::new();
+        let reply = async |length| room.hold(&Method::GET, Response::new(vec![0; length].into())).await;
+        let half = LARGE_REPLIES_BYTES / 2;
+        let (first, _second) = (reply(half).await.unwrap(), reply(half).await.unwrap());
+        assert!(matches!(reply(SMALL_GET_REPLY_BYTES + 1).await, Err(Error::Fault(Fault::Busy))));
+        assert!(reply(SMALL_GET_REPLY_BYTES).await.is_ok());
+        drop(first);
+        assert!(reply(half).await.is_ok());
+    }
+}

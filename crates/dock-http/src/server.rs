@@ -30,7 +30,8 @@ const CONNECTIONS_MAX: u64 = 25_000;
 const FILES_KEPT_BACK: u64 = 128;
 /// For a request's headers, and so also for an idle connection.
 const HEADER_TIME_MAX: Duration = Duration::from_secs(30);
-const HEADER_BYTES_MAX: usize = 64 * 1024;
+/// Also bounds the buffer that each connection reads into.
+const HEADER_BYTES_MAX: usize = 32 * 1024;
 /// A client that takes none of its reply for this long is dropped.
 const STALL_TIME_MAX: Duration = Duration::from_secs(15);
 const DRAIN_TIME_MAX: Duration = Duration::from_secs(20);
