@@ -29,6 +29,8 @@ products = { values = ["MILK", "SKIM", "PESTO", "SALMON", "COFFEE"] }
 days = { values = ["${NEXT_WEEK}"] }
 
 [parameters]
+# A generated long poll would wait for a sign-off.
+"query.wait" = 0
 "path.orderId" = { dictionary = "orders", probability = 0.7 }
 "body.requestId" = { dictionary = "requests", probability = 0.8 }
 "body.deliverOn" = { dictionary = "days", probability = 0.7 }
@@ -37,14 +39,20 @@ days = { values = ["${NEXT_WEEK}"] }
 `;
 }
 
+test("a whole number may be written with a fraction of zero, as JSON Schema allows", async (t) => {
+  const dock = await Dock.serve(t);
+  const { agent } = await Kitchen.add(dock, "school");
+  const body = '{"lines": [{"productId": "MILK", "quantity": 2.0}]}';
+  const { quote } = await dock.fetch("/api/v1/quotes", { method: "POST", headers: agent.headers, body });
+  assert.equal(quote.totalCents, 300);
+});
+
 test("schemathesis finds no failure, and no reply that the OpenAPI document does not allow", async (t) => {
   const dock = await Dock.serve(t, NO_LOOKUP_LIMITS);
   const { agent } = await Kitchen.add(dock, "school");
   const orders = [await agent.order({ MILK: 20 }), await agent.order({ SALMON: 20 })];
   const quotes = await Promise.all([1, 2, 30].map((packs) => agent.post("/quotes", quoteOf({ COFFEE: packs }))));
   const ids = { orderIds: orders.map((order) => order.orderId), requestIds: quotes.map((quote) => quote.requestId) };
-  // Or a generated long poll would wait for a sign-off.
-  await agent.post(`/orders/${ids.orderIds[1]}/withdraw`, {});
 
   const args = [
     ...["--config-file", dock.save("schemathesis.toml", configWith(ids)), "run", `${dock.url}/api/v1/openapi.json`],

@@ -58,9 +58,24 @@ impl Input {
     }
 
     /// What a schema cannot say, such as whether a date exists, fails here.
-    pub fn typed<T: DeserializeOwned>(input: Value) -> Result<T> {
+    pub fn typed<T: DeserializeOwned>(mut input: Value) -> Result<T> {
+        whole_numbers_as_integers(&mut input);
         serde_path_to_error::deserialize(input)
             .map_err(|error| Error::invalid(&error.path().to_string(), error.inner()))
+    }
+}
+
+/// To JSON Schema `2.0` is an integer, and to serde it is not.
+fn whole_numbers_as_integers(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(whole_numbers_as_integers),
+        Value::Array(items) => items.iter_mut().for_each(whole_numbers_as_integers),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().filter(|float| *float == (*float as i64) as f64) {
+                *number = (whole as i64).into();
+            }
+        }
+        _ => {}
     }
 }
 

@@ -7,10 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::rest;
 use crate::wire::AGENT_ID_HEADER;
 
-const REFUSALS: [(u16, &str); 8] = [
+const REFUSALS: [(u16, &str); 9] = [
     (400, "Malformed input. The message names the field."),
     (401, "The mandate is refused. `rule` says why."),
     (404, "There is no such thing for this kitchen."),
+    (408, "The body did not arrive in time."),
     (409, "The idempotency key was used with other input."),
     (413, "The body is over 256 KiB."),
     (422, "Refused by the rule in `rule`."),
