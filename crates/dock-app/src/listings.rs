@@ -4,7 +4,7 @@ use dock_advice::catalogue::Catalogue;
 use dock_rules::calendar::days_after;
 use dock_rules::holdings::{Holdings, Listing};
 use dock_rules::product::Product;
-use dock_rules::quote::{Basket, Price};
+use dock_rules::quote::{Basket, OwnPrice, Price};
 use dock_rules::stock::Stock;
 use dock_store::Fault;
 
@@ -21,7 +21,8 @@ pub(crate) fn product<'c>(catalogue: &'c Catalogue, id: &str) -> Result<&'c Prod
 pub(crate) fn read<'c>(view: &mut View<'_, '_>, mut products: Vec<&'c Product>) -> Result<Holdings<'c>> {
     let ids = sorted_ids(&mut products);
     let stock = view.tx.stock(&ids)?;
-    assemble(view, &products, &ids, stock)
+    let own_prices = view.tx.own_prices(&view.kitchen.id, &ids)?;
+    assemble(view, &products, own_prices, stock)
 }
 
 /// As [`read`], for the products of quotes or orders.
@@ -50,10 +51,9 @@ fn sorted_ids<'c>(products: &mut Vec<&'c Product>) -> Vec<&'c str> {
 fn assemble<'c>(
     view: &mut View<'_, '_>,
     products: &[&'c Product],
-    ids: &[&'c str],
+    own_prices: Vec<Option<OwnPrice>>,
     stock: Vec<Stock>,
 ) -> Result<Holdings<'c>> {
-    let own_prices = view.tx.own_prices(&view.kitchen.id, ids)?;
     let listings = products.iter().zip(own_prices).zip(stock);
     let listings = listings.map(|((product, own), stock)| {
         (product.id.as_str(), Listing { product, price: Price::of(product, own), stock })
@@ -85,7 +85,11 @@ pub(crate) fn lock<'c>(
     let ids = sorted_ids(&mut products);
     let stock = desk.tx.lock_stock(&ids)?;
     let stock_before = ids.iter().copied().zip(stock.iter().copied()).collect();
-    Ok(Locked { holdings: assemble(&mut desk.view(), &products, &ids, stock)?, stock_before })
+    // Quoted lines carry their prices. Today's are needed only to compare a substitute with what it stands in for.
+    let has_substitutes =
+        baskets.iter().flatten().flat_map(|basket| &basket.lines).any(|line| line.substitute_for.is_some());
+    let own_prices = if has_substitutes { desk.tx.own_prices(&desk.kitchen.id, &ids)? } else { vec![None; ids.len()] };
+    Ok(Locked { holdings: assemble(&mut desk.view(), &products, own_prices, stock)?, stock_before })
 }
 
 impl Locked<'_> {

@@ -43,8 +43,9 @@ impl Reader<'_> {
 
     /// The kitchen's own price of each product, where it has one.
     pub fn own_prices(&mut self, kitchen: &str, products: &[&str]) -> Result<Vec<Option<OwnPrice>>> {
+        // The plus sign keeps the version out of the index search, so that it is looked up only if there is a price.
         let sql = "SELECT cents, unit FROM prices WHERE kitchen = $1 AND product = $2
-            AND version <= (SELECT value FROM meta WHERE name = 'prices_version') ORDER BY version DESC LIMIT 1";
+            AND +version <= (SELECT value FROM meta WHERE name = 'prices_version') ORDER BY version DESC LIMIT 1";
         let found = self.one_each(sql, products.iter().map(|id| params![kitchen, *id]), own_price)?;
         Ok(found.into_iter().map(Option::flatten).collect())
     }
@@ -62,10 +63,16 @@ impl Writer<'_> {
 
     /// Adds the difference between two readings, so that it is right for an unlocked row too.
     pub fn update_stock(&mut self, product: &str, stock: &Stock, before: &Stock) -> Result<()> {
-        self.execute(
+        // Reported stock always has a row, and an update is cheaper than an insert that fails.
+        let sql = if stock.count.packs.is_some() {
+            "UPDATE stock SET waiting_packs = waiting_packs + $2, committed_packs = committed_packs + $3 WHERE product = $1"
+        } else {
             "INSERT INTO stock (product, waiting_packs, committed_packs) VALUES ($1, $2, $3)
              ON CONFLICT (product) DO UPDATE
-             SET waiting_packs = stock.waiting_packs + $2, committed_packs = stock.committed_packs + $3",
+             SET waiting_packs = stock.waiting_packs + $2, committed_packs = stock.committed_packs + $3"
+        };
+        self.execute(
+            sql,
             &params![
                 product,
                 stock.waiting_packs - before.waiting_packs,
