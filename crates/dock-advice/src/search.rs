@@ -8,7 +8,7 @@ use dock_rules::pack::Measure;
 use dock_rules::product::Product;
 use dock_rules::text::{same_name, words};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Catalogue;
 
@@ -37,11 +37,13 @@ impl Filter {
 }
 
 /// How well a product answers the words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Fit {
     Exact,
     Variant,
+    StandIn,
+    NotTheKind,
 }
 
 pub struct Hit<'a> {
@@ -73,7 +75,7 @@ impl Index {
 }
 
 /// The best `limit` products that have every word of `text`.
-pub fn search<'a>(catalogue: &'a Catalogue, text: &str, filter: &Filter, limit: usize) -> Vec<Hit<'a>> {
+fn by_words<'a>(catalogue: &'a Catalogue, text: &str, filter: &Filter, limit: usize) -> Vec<Hit<'a>> {
     if let Some(product) = catalogue.product(text.trim()).filter(|product| filter.admits(product)) {
         return vec![Hit { product, fit: Fit::Exact }];
     }
@@ -91,4 +93,55 @@ pub fn search<'a>(catalogue: &'a Catalogue, text: &str, filter: &Filter, limit: 
     hits.sort_by_key(|hit| (hit.fit, hit.product.name.len()));
     hits.truncate(limit);
     hits
+}
+
+const MATCHES_MAX: usize = 200;
+
+/// What a search found, before it is ranked for one kitchen: each product's id, fit and family.
+pub struct Matches(Vec<(String, Fit, String)>);
+
+pub fn search(catalogue: &Catalogue, text: &str, filter: &Filter) -> Matches {
+    let hits = by_words(catalogue, text, filter, MATCHES_MAX);
+    Matches(hits.iter().map(|hit| (hit.product.id.clone(), hit.fit, hit.product.family.clone())).collect())
+}
+
+impl Matches {
+    pub fn families(&self) -> Vec<&str> {
+        self.0.iter().map(|(.., family)| family.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn not_sold(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Word search reads no claims from the words.
+    pub fn claims(&self) -> &[String] {
+        &[]
+    }
+
+    pub fn best<'a>(
+        &self,
+        catalogue: &'a Catalogue,
+        limit: usize,
+        usual: &[&Product],
+        allowed: impl Fn(&Product) -> bool,
+    ) -> Vec<Hit<'a>> {
+        let mut hits: Vec<_> =
+            self.0.iter().filter_map(|(id, fit, _)| Some(Hit { product: catalogue.product(id)?, fit: *fit })).collect();
+        hits.sort_by_key(|hit| {
+            (
+                hit.fit,
+                !allowed(hit.product),
+                usual.iter().position(|own| own.id == hit.product.id).unwrap_or(usize::MAX),
+            )
+        });
+        hits.truncate(limit);
+        hits
+    }
+}
+
+/// Other products of `product`'s family.
+pub fn alike<'a>(catalogue: &'a Catalogue, product: &Product, limit: usize) -> Vec<Hit<'a>> {
+    let family = catalogue.products().iter().filter(|other| other.family == product.family && other.id != product.id);
+    family.take(limit).map(|product| Hit { product, fit: Fit::Exact }).collect()
 }

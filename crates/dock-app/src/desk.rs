@@ -18,6 +18,8 @@ use crate::{App, Error, Refusal, Result};
 pub enum Actor {
     Agent(String),
     Person(String),
+    /// Whoever holds an answer link, and is not signed in.
+    Buyer,
     Organisation,
     Wholesaler,
     Dock,
@@ -28,6 +30,7 @@ impl fmt::Display for Actor {
         match self {
             Self::Agent(id) => write!(f, "agent:{id}"),
             Self::Person(id) => write!(f, "person:{id}"),
+            Self::Buyer => f.write_str("buyer"),
             Self::Organisation => f.write_str("organisation"),
             Self::Wholesaler => f.write_str("wholesaler"),
             Self::Dock => f.write_str("dock"),

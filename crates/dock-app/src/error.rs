@@ -29,6 +29,12 @@ pub enum Code {
     IdempotencyConflict,
     PayloadTooLarge,
     PolicyRejected,
+    HumanAnswerRequired,
+    BuyerDeclined,
+    FormNotAnswered,
+    /// Never sent: the MCP door turns it into a request for input.
+    #[schemars(skip)]
+    FormRequired,
     RateLimited,
     ConnectorRateLimited,
     Internal,
@@ -46,7 +52,8 @@ impl Code {
             Self::RequestTimeout => 408,
             Self::IdempotencyConflict => 409,
             Self::PayloadTooLarge => 413,
-            Self::PolicyRejected => 422,
+            Self::PolicyRejected | Self::HumanAnswerRequired | Self::BuyerDeclined | Self::FormNotAnswered => 422,
+            Self::FormRequired => 428,
             Self::RateLimited | Self::ConnectorRateLimited => 429,
             Self::Internal => 500,
             Self::Unavailable => 503,
@@ -63,6 +70,13 @@ impl Code {
             }
             Self::NotFound => "Check the id against an earlier result. Do not guess ids.",
             Self::IdempotencyConflict => "Use a new idempotency key for a new call.",
+            Self::HumanAnswerRequired | Self::FormRequired => {
+                "Ask the buyer, and call again with their answer. Never answer for them."
+            }
+            Self::BuyerDeclined => "Stop, and order nothing on this request unless the buyer asks again.",
+            Self::FormNotAnswered => {
+                "Ask the buyer in the chat instead, then call again with their answer and relay: true."
+            }
             Self::PayloadTooLarge => "Send less in one call.",
             Self::Forbidden | Self::PolicyRejected => "Do not retry; tell the buyer.",
             Self::RateLimited | Self::ConnectorRateLimited => {
@@ -140,6 +154,13 @@ impl Error {
         }
         details["rules"] = json!(findings);
         Self::Refused(Box::new(Refusal { rule: Some(rule), findings, ..Refusal::new(code, message, details) }))
+    }
+
+    pub(crate) fn with_details(mut self, details: Value) -> Self {
+        if let Self::Refused(refusal) = &mut self {
+            refusal.details = details;
+        }
+        self
     }
 
     /// Files the refusal's ledger entry under a request, and perhaps an order.

@@ -88,8 +88,11 @@ pub async fn sweep(app: Arc<App>) -> Result<()> {
     loop {
         let now = app.now();
         let oldest_kept = random::first_id_at(requests::ID_PREFIX, now - REQUEST_LIFETIME);
-        let deleted =
-            app.store.write(move |tx| Ok(tx.delete_requests(&oldest_kept, BATCH)? + tx.forget_expired(now, BATCH)?));
+        let deleted = app.store.write(move |tx| {
+            Ok(tx.delete_requests(&oldest_kept, BATCH)?
+                + tx.delete_intakes(&oldest_kept, BATCH)?
+                + tx.forget_expired(now, BATCH)?)
+        });
         if deleted.await? == 0 {
             return Ok(());
         }

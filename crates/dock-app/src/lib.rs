@@ -1,11 +1,13 @@
 //! Dock's use cases. A door decodes a call, an operation gathers facts, a pure function decides, and one transaction
 //! records the outcome with its ledger entry.
 
+mod advising;
 mod app;
 pub mod connectors;
 mod desk;
 mod error;
 pub mod imports;
+pub mod intake;
 pub mod jobs;
 pub mod keys;
 pub mod kitchens;
@@ -13,6 +15,7 @@ pub mod ledger;
 mod listings;
 mod lookups;
 pub mod mandates;
+pub mod memory;
 mod meters;
 mod next_step;
 pub mod operations;

@@ -1,7 +1,10 @@
 //! Counting looks at live prices against a kitchen's allowance.
 
+use std::collections::BTreeSet;
+
 use dock_rules::allowance::Lookup;
 use dock_rules::holdings::Holdings;
+use dock_rules::product::Product;
 use dock_rules::rule::Finding;
 
 use crate::Desk;
@@ -13,21 +16,23 @@ pub(crate) enum Purpose {
     Quoting,
 }
 
-/// Counts one lookup of the products in `holdings`. Those that the kitchen already buys are free.
-pub(crate) fn count(
+/// Counts one lookup of `products`, which are in `holdings`. Those that the kitchen already buys are free.
+pub(crate) fn count<'p>(
     desk: &mut Desk<'_, '_>,
     agent: &Agent,
     request_id: &str,
     holdings: &Holdings<'_>,
+    products: impl Iterator<Item = &'p Product>,
     purpose: Purpose,
 ) -> Result<(), Finding> {
-    let new = holdings.listings.values().map(|listing| listing.product).filter(|product| !holdings.has_bought(product));
+    let new: BTreeSet<&String> =
+        products.filter(|product| !holdings.has_bought(product)).map(|product| &product.id).collect();
     let lookup = Lookup {
         agent: agent.mandate.sub.clone(),
         request: request_id.to_owned(),
         second: desk.now.as_second(),
         quoted: purpose == Purpose::Quoting,
-        products: new.map(|product| product.id.clone()).collect(),
+        products: new.into_iter().cloned().collect(),
     };
     desk.kitchen.state.allowance.spend(&desk.app.settings.limits, lookup)
 }

@@ -26,6 +26,9 @@ pub fn after_refusal(rule: Rule) -> &'static str {
             "Do not retry. Tell the buyer that a person must take it back, on the order's page."
         }
         ReplacementWaiting => "Call withdraw_order on details.orderId first, or wait for the person's decision.",
+        HumanInput => {
+            "Call get_intake_step, put its question to the buyer, and pass on their answer. Do not order around it."
+        }
         AgentSuspended => "Do not retry. Tell the buyer that this agent is suspended.",
         QuoteSignature | QuoteMismatch => {
             "No order was placed. Call place_order with only requestId, to buy the quote as Dock signed it."
@@ -33,7 +36,7 @@ pub fn after_refusal(rule: Rule) -> &'static str {
         QuoteReplay => {
             "Do not order again. Call get_order with details.orderId, and tell the buyer where that order stands."
         }
-        QuoteExpired => "No order was placed. Call request_quote again, then place_order.",
+        QuoteExpired => "No order was placed. Call request_quote or choose_option again, then place_order.",
         NotSold | Category | RequiredClaims | NutritionRules | ForbiddenAllergens | AllergenEvidence => {
             "No sign-off can lift this. Tell the buyer which product is refused and why; find_products shows what is allowed."
         }
@@ -46,7 +49,7 @@ pub fn after_refusal(rule: Rule) -> &'static str {
         WeeklyBudget => {
             "The weekly budget is a hard limit that no sign-off lifts. Do not retry or split the order; tell the buyer."
         }
-        PerOrderLimit | SplitOrder | DuplicateOrder | Substitution | ReplacesSigned => {
+        PerOrderLimit | SplitOrder | DuplicateOrder | Substitution | UnusualQuantity | KitchenRule | ReplacesSigned => {
             "This needs a person, and the mandate names no approver. Do not retry or split the order; tell the buyer."
         }
     }

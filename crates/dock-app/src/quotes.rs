@@ -4,7 +4,7 @@ use dock_proof::digest::sha256_hex;
 use dock_proof::ledger::event::{Event, Quoted, Reason};
 use dock_proof::random;
 use dock_proof::token::{self, Kind};
-use dock_rules::gate::Decision;
+use dock_rules::gate::{self, Decision};
 use dock_rules::holdings::Holdings;
 use dock_rules::quote::{Basket, Line, PACKS_MAX, QUOTE_LIFETIME, Quote};
 use dock_rules::request::{ORDERS_PER_REQUEST_MAX, Request, SignedQuote};
@@ -29,6 +29,16 @@ pub struct WantedLine {
     pub substitute_for: Option<Id>,
 }
 
+impl From<&Line> for WantedLine {
+    fn from(line: &Line) -> Self {
+        Self {
+            product_id: line.product_id.clone().into(),
+            quantity: line.quantity,
+            substitute_for: line.substitute_for.clone().map(Id::from),
+        }
+    }
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Offered {
@@ -43,11 +53,14 @@ pub struct Offered {
 pub(crate) fn quote(
     desk: &mut Desk<'_, '_>,
     agent: &Agent,
-    mut request: Request,
+    request: &mut Request,
     wanted: Vec<WantedLine>,
     deliver_on: Option<Date>,
     replaces: Option<&str>,
 ) -> Result<Offered> {
+    if request.binding.awaits_buyer {
+        return Err(Error::from(gate::awaiting_buyer()).about(&request.id, None));
+    }
     if request.bought.len() >= ORDERS_PER_REQUEST_MAX {
         return Err(Error::invalid(
             "requestId",
@@ -61,7 +74,7 @@ pub(crate) fn quote(
         products.push(listings::product(&catalogue, id)?);
     }
     let holdings = listings::read(&mut desk.view(), products)?;
-    lookups::count(desk, agent, &request.id, &holdings, Purpose::Quoting)?;
+    lookups::count(desk, agent, &request.id, &holdings, holdings.products(), Purpose::Quoting)?;
 
     let earliest =
         || wanted.iter().map(|line| calendar.earliest(holdings.listing(&line.product_id).product, desk.now)).max();
@@ -72,14 +85,8 @@ pub(crate) fn quote(
         Line::new(listing.product, listing.price, line.quantity, line.substitute_for.map(String::from))
     };
     let basket = Basket::new(deliver_on, wanted.into_iter().map(priced).collect());
-    let hearing = Hearing {
-        mandate: &agent.mandate,
-        basket: &basket,
-        holdings: &holdings,
-        quote: None,
-        waiting: None,
-        replaces: old.as_ref(),
-    };
+    let hearing =
+        Hearing { replaces: old.as_ref(), ..Hearing::of_new(&agent.mandate, &request.binding, &basket, &holdings) };
     let preview = hearing.judge(&mut desk.view())?;
     if preview.rules.iter().any(|finding| voids_the_price(finding, &basket, &holdings, calendar.today(desk.now))) {
         return Err(Error::by_rules(preview.rules).about(&request.id, None));
@@ -105,7 +112,7 @@ pub(crate) fn quote(
         rules: Reason::from_findings(&preview.rules),
     }))?;
     request.quoted = Some(SignedQuote { quote: quote.clone(), digest });
-    desk.tx.save_request(&desk.kitchen.id, &request)?;
+    desk.tx.save_request(&desk.kitchen.id, request)?;
     Ok(Offered { quote, quote_token, policy_preview: preview })
 }
 

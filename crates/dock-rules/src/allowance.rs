@@ -44,7 +44,7 @@ pub struct Lookup {
     /// A quote's products draw on the kitchen's daily allowance, not the agent's hourly one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub quoted: bool,
-    /// Only those that the kitchen has never bought.
+    /// Only those that the kitchen has never bought, in order.
     pub products: Vec<String>,
 }
 
@@ -64,7 +64,13 @@ struct Meter<'a> {
 impl Allowance {
     /// Counts `lookup`, or says what is left and when more comes.
     pub fn spend(&mut self, limits: &Limits, lookup: Lookup) -> Result<(), Finding> {
-        if lookup.products.is_empty() || limits.are_off() {
+        // Choosing from a list's options quotes what the list has paid for already.
+        let covers = |old: &Lookup| {
+            old.quoted
+                && old.request == lookup.request
+                && lookup.products.iter().all(|id| old.products.binary_search(id).is_ok())
+        };
+        if lookup.products.is_empty() || limits.are_off() || self.0.iter().any(covers) {
             return Ok(());
         }
         self.0.retain(|old| lookup.second < old.second + if old.quoted { DAY_SECONDS } else { HOUR_SECONDS });

@@ -62,6 +62,10 @@ impl<'a> Holdings<'a> {
         &self.listings[product_id]
     }
 
+    pub fn products(&self) -> impl Iterator<Item = &'a Product> {
+        self.listings.values().map(|listing| listing.product)
+    }
+
     fn stock_mut(&mut self, product_id: &str) -> &mut Stock {
         &mut self.listings.get_mut(product_id).expect("an order's products are loaded with it").stock
     }

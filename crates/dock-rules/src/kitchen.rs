@@ -10,6 +10,7 @@ use crate::allowance::Allowance;
 use crate::mandate::Mandate;
 use crate::money::Cents;
 use crate::rule::{Finding, Rule};
+use crate::stated::StatedRule;
 use crate::text::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +38,9 @@ pub struct Profile {
     pub agents: BTreeMap<String, Standing>,
     #[serde(skip_serializing_if = "is_default")]
     pub peppol_id: String,
+    /// Part of the kitchen's private memory.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stated_rules: Vec<StatedRule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 pub mod allergen;
 pub mod allowance;
+pub mod binding;
 pub mod calendar;
 pub mod connector;
 pub mod gate;
@@ -19,5 +20,7 @@ pub mod quote;
 pub mod reading;
 pub mod request;
 pub mod rule;
+pub mod stated;
 pub mod stock;
 pub mod text;
+pub mod usual;

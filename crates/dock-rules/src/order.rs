@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::allowance::Lookup;
+use crate::binding::Binding;
 use crate::holdings::Held;
 use crate::mandate::Approver;
 use crate::quote::Basket;
@@ -67,6 +68,12 @@ pub struct Order {
     pub quote_digest: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub markings: Markings,
+    /// Doubts that were too small to stop it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<Finding>,
+    /// Its request's, kept for when the gate runs again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub binding: Binding,
     /// Present if the gate sent it to a person.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sign_off: Option<SignOff>,

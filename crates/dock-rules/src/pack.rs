@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::money::{Cents, share};
-use crate::text::{is_default, thousands};
+use crate::text::{decimal, is_default};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, strum::Display,
@@ -39,9 +39,7 @@ impl Measure {
 
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fraction = format!(".{:03}", self.milli % 1000);
-        let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-        write!(f, "{}{fraction} {}", thousands(self.milli.unsigned_abs() / 1000), self.unit)
+        write!(f, "{} {}", decimal(self.milli), self.unit)
     }
 }
 

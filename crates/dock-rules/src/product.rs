@@ -135,6 +135,13 @@ impl Nutrition {
     }
 }
 
+/// The wholesaler's range, as far as rules need to see beyond the products in hand.
+pub trait Range {
+    fn product(&self, id: &str) -> Option<&Product>;
+    /// Whether a search for `words` would find `product` as the very thing asked for.
+    fn is_meant_by(&self, words: &str, product: &Product) -> bool;
+}
+
 impl Product {
     /// The price of a pack when one `price_unit` costs `price_cents`. A weighed product counts at its nominal weight.
     pub fn pack_cents(&self, price_cents: Cents) -> Cents {
@@ -173,6 +180,11 @@ impl Product {
             Some(content) if self.pack.is_empty() => content.total.to_string(),
             _ => self.pack.clone(),
         }
+    }
+
+    /// The name with the pack, as one would point it out on a shelf.
+    pub fn label(&self) -> String {
+        if self.pack.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.pack) }
     }
 
     pub fn allergens_declared(&self) -> bool {

@@ -62,6 +62,11 @@ impl Purchases {
         self.days.iter().map(|purchase| &purchase.product_id).chain(&self.earlier).any(|id| id == product_id)
     }
 
+    /// On how many of the kept past days the product came.
+    pub fn times_bought(&self, product_id: &str, today: Date) -> usize {
+        self.days.iter().filter(|purchase| purchase.day < today && purchase.product_id == product_id).count()
+    }
+
     pub fn alone_cents_on(&self, day: Date) -> Cents {
         self.days.iter().filter(|purchase| purchase.day == day).map(|purchase| purchase.alone_cents).sum()
     }

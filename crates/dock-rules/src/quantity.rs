@@ -2,13 +2,19 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use crate::pack::{Measure, Unit};
+use crate::pack::{Content, Measure, Unit};
 use crate::product::Product;
 use crate::quote::PACKS_MAX;
+use crate::reading::read_number;
+use crate::text::decimal;
+
+/// One container of less than five litres, kilos or pieces is not what anyone calls a case.
+const CASE_MILLI_MIN: i64 = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -98,6 +104,19 @@ impl JsonSchema for SaidUnit {
 }
 
 impl Quantity {
+    pub fn packs(packs: i64) -> Self {
+        Self { amount: packs as f64, unit: SaidUnit::Pack }
+    }
+
+    /// The amount in a form that holds for other products too: so many packs means so many of `product`'s.
+    pub fn in_terms_of(self, product: &Product) -> Option<Self> {
+        if !matches!(self.unit, SaidUnit::Pack | SaidUnit::Case) {
+            return Some(self);
+        }
+        let total = product.content?.total;
+        Some(Measure { milli: total.milli.saturating_mul(self.packs_of(product)?), ..total }.into())
+    }
+
     /// The weight or volume, if that is what was said.
     pub fn measure(self) -> Option<Measure> {
         let (milli, unit) = match self.unit {
@@ -121,18 +140,50 @@ impl Quantity {
             (None, SaidUnit::Piece, Some(content)) if content.total.unit == Unit::Piece => {
                 (said_milli, content.total.milli)
             }
-            (None, SaidUnit::Piece, content) => (said_milli, 1000 * i64::from(content?.containers)),
+            // A litre carton is a piece, but a kilo of lemons or eggs is not.
+            (None, SaidUnit::Piece, content) => {
+                let is_countable =
+                    |c: &Content| c.containers > 1 || (c.total.unit == Unit::Litre && c.total.milli <= 2000);
+                (said_milli, 1000 * i64::from(content.filter(is_countable)?.containers))
+            }
+            (None, SaidUnit::Case, Some(Content { containers: 1, total, .. })) if total.milli < CASE_MILLI_MIN => {
+                return None;
+            }
             (None, ..) => (said_milli, 1000),
         };
-        Some(((wanted + in_a_pack - 1) / in_a_pack).max(1))
+        Some((wanted.saturating_add(in_a_pack - 1) / in_a_pack).max(1))
+    }
+}
+
+impl From<Measure> for Quantity {
+    fn from(measure: Measure) -> Self {
+        let unit = match measure.unit {
+            Unit::Kilo => SaidUnit::Kilo,
+            Unit::Litre => SaidUnit::Litre,
+            Unit::Piece => SaidUnit::Piece,
+        };
+        Self { amount: measure.amount(), unit }
+    }
+}
+
+/// `20 L`, `2,5kg` or `3 packs`.
+impl FromStr for Quantity {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let amount = read_number(number.trim(), PACKS_MAX as f64).ok().filter(|amount| *amount >= 0.001);
+        Ok(Self {
+            amount: amount.ok_or("it is not an amount like 20 L or 3 packs")?,
+            unit: unit.to_owned().try_into()?,
+        })
     }
 }
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.measure() {
-            Some(measure) => measure.fmt(f),
-            None => write!(f, "{} {}", self.amount, self.unit),
-        }
+        let unit = self.unit.to_string();
+        let unit = if self.amount == 1.0 && self.unit != SaidUnit::Piece { unit.trim_end_matches('s') } else { &unit };
+        write!(f, "{} {unit}", decimal((self.amount * 1000.0).round() as i64))
     }
 }

@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::binding::Binding;
 use crate::quote::Quote;
 use crate::text::is_default;
 
@@ -17,6 +18,8 @@ pub struct Request {
     pub id: String,
     #[serde(skip_serializing_if = "is_default")]
     pub needed_by: Option<Date>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub binding: Binding,
     /// The latest quote, until it is bought.
     #[serde(skip_serializing_if = "is_default")]
     pub quoted: Option<SignedQuote>,

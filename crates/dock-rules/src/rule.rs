@@ -26,6 +26,7 @@ pub enum Rule {
     ReplacementWaiting,
     // The gate refuses.
     AgentSuspended,
+    HumanInput,
     QuoteSignature,
     QuoteReplay,
     QuoteExpired,
@@ -44,6 +45,8 @@ pub enum Rule {
     SplitOrder,
     DuplicateOrder,
     Substitution,
+    UnusualQuantity,
+    KitchenRule,
     ReplacesSigned,
 }
 
@@ -51,6 +54,11 @@ impl Rule {
     /// Whether an approver's sign-off can lift it.
     pub fn asks_a_person(self) -> bool {
         self >= Self::PerOrderLimit
+    }
+
+    /// Whether its message tells what the kitchen's memory holds, which is for that kitchen's eyes alone.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::UnusualQuantity | Self::KitchenRule)
     }
 
     /// Whether no price can be honoured, so that even a quote is refused.

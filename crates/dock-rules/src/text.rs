@@ -49,6 +49,12 @@ pub fn thousands(number: u64) -> String {
     }
 }
 
+/// Thousandths as a number: `1,250.5`.
+pub fn decimal(milli: i64) -> String {
+    let fraction = format!(".{:03}", milli.unsigned_abs() % 1000);
+    thousands(milli.unsigned_abs() / 1000) + fraction.trim_end_matches('0').trim_end_matches('.')
+}
+
 /// For `skip_serializing_if`: a field at its default is left out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

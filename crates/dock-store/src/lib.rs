@@ -7,6 +7,7 @@ mod connectors;
 mod engine;
 mod idempotency;
 mod imports;
+mod intakes;
 mod keys;
 mod kitchens;
 mod lanes;

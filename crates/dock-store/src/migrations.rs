@@ -3,8 +3,11 @@
 use crate::sql::{Dialect, Reader, Writer, params};
 use crate::{Fault, Result};
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/001_orders.sql"), include_str!("../migrations/002_people.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/001_orders.sql"),
+    include_str!("../migrations/002_people.sql"),
+    include_str!("../migrations/003_intake.sql"),
+];
 
 /// Applies the missing migrations, all in one transaction.
 pub fn run(tx: &mut Writer<'_>) -> Result<()> {

@@ -6,6 +6,10 @@ use crate::Result;
 use crate::sql::{Reader, Writer, json, params};
 
 impl Reader<'_> {
+    pub fn all_purchases(&mut self, kitchen: &str) -> Result<Vec<Purchases>> {
+        self.all("SELECT body FROM purchases WHERE kitchen = $1 ORDER BY family", &params![kitchen], |row| row.json(0))
+    }
+
     pub fn purchases(&mut self, kitchen: &str, families: &[&str]) -> Result<Vec<Purchases>> {
         let sql = "SELECT body FROM purchases WHERE kitchen = $1 AND family = $2";
         let found = self.one_each(sql, families.iter().map(|family| params![kitchen, *family]), |row| row.json(0))?;

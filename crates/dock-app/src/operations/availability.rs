@@ -81,7 +81,7 @@ pub(super) fn look_up(
     }
     let asked = Asked { deliver_on: asked.deliver_on.or(request.needed_by), ..asked };
     let holdings = listings::read(&mut desk.view(), products)?;
-    let live = lookups::count(desk, agent, &request.id, &holdings, Purpose::Browsing).map(|()| {
+    let live = lookups::count(desk, agent, &request.id, &holdings, holdings.products(), Purpose::Browsing).map(|()| {
         product_ids
             .iter()
             .map(|id| Live::new(holdings.listing(id), asked, &desk.app.settings.calendar, desk.now))

@@ -12,6 +12,7 @@ use jiff::SignedDuration;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Forms;
 use super::reply::{Answer, Replied, Reply};
 use crate::connectors::{self, Channel};
 use crate::error::commit_refusals;
@@ -80,9 +81,9 @@ impl Idempotency {
         }
     }
 
-    /// A reply that says to try later is not kept, so that the retry can succeed.
+    /// A reply that says to try later, or with a form filled in, is not kept, so that the retry can succeed.
     fn remember(self, desk: &mut Desk<'_, '_>, reply: &Reply) -> Result<()> {
-        if reply.retry_after_seconds.is_none() {
+        if reply.retry_after_seconds.is_none() && reply.status != Code::FormRequired.status() {
             let first =
                 Remembered { input_digest: self.input_digest, status: reply.status.into(), reply: reply.json.clone() };
             desk.tx.remember(&self.key_digest, &first, desk.now + REMEMBERED_FOR)?;
@@ -97,6 +98,7 @@ pub(super) struct Call {
     pub operation: &'static str,
     pub meter: Option<Meter>,
     pub idempotency: Option<Idempotency>,
+    pub forms: Forms,
 }
 
 impl Call {
@@ -117,7 +119,7 @@ impl Call {
         self,
         work: impl FnOnce(&mut Desk<'_, '_>, &Agent) -> Result<Answer<O>> + Send + 'static,
     ) -> Result<Replied<O>> {
-        let Self { app, agent, operation, meter, idempotency } = self;
+        let Self { app, agent, operation, meter, idempotency, .. } = self;
         let mandate = Arc::clone(&agent.mandate);
         let written = app.at_desk(&mandate.kitchen, Actor::Agent(mandate.sub.clone()), move |desk| {
             agent.mandate.check_standing(&desk.kitchen.profile, desk.now)?;

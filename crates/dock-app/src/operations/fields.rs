@@ -26,6 +26,24 @@ impl<const MAX: usize> JsonSchema for Text<MAX> {
     }
 }
 
+impl<const MAX: usize> Text<MAX> {
+    /// Some clients send an empty text for a field that they mean to leave out.
+    pub fn given(self) -> Option<String> {
+        Some(self.0).filter(|text| !text.trim().is_empty())
+    }
+}
+
+impl<const MAX: usize> From<String> for Text<MAX> {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+/// Such as lactose_free, gluten_free, organic or vegan.
+#[derive(Default, Deserialize, JsonSchema)]
+#[schemars(description = "")]
+pub struct Claims(#[schemars(length(max = 20))] pub Vec<Text<60>>);
+
 impl<const MAX: usize> Deref for Text<MAX> {
     type Target = str;
 

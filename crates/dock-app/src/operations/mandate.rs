@@ -60,5 +60,5 @@ pub(super) async fn read_mandate(call: Call, _: Nothing) -> Result<Replied<Terms
             mandate,
         })
     });
-    Ok(Answer::new(200, terms.await?, "To order: find_products, then request_quote, then place_order.").reply())
+    Ok(Answer::new(200, terms.await?, "To order, call submit_need with what the buyer asked for.").reply())
 }

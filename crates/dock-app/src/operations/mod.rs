@@ -1,11 +1,14 @@
 //! The operation table, and the one way that any door calls into it.
 
+mod alternatives;
 mod availability;
 mod call;
 mod explain;
 mod fields;
 mod input;
+mod intake;
 mod mandate;
+mod memory;
 mod operation;
 mod order_view;
 mod orders;
@@ -18,6 +21,7 @@ mod table;
 
 pub use call::{Agent, Credentials};
 pub(crate) use fields::Id;
+pub use intake::answering::Forms;
 pub use operation::{Effect, Method, Operation};
 pub use reply::Reply;
 pub use table::{INSTRUCTIONS, OPERATIONS, find};

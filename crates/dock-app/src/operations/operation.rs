@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::call::{Call, Credentials, Idempotency};
 use super::input::Input;
 use super::reply::{Replied, Reply};
-use super::schema;
+use super::{Forms, schema};
 use crate::{App, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -47,6 +47,8 @@ pub struct Operation {
     pub effect: Effect,
     /// Listed by `/api/mcp?tools=ordering`.
     pub for_ordering: bool,
+    /// Its input is the buyer's own answer, which an agent may only pass on.
+    pub needs_human_input: bool,
     /// The HTTP statuses of success.
     pub statuses: &'static [u16],
     /// Input, as JSON.
@@ -75,6 +77,7 @@ impl Operation {
             query_names: &[],
             effect: Effect::Reads,
             for_ordering: false,
+            needs_human_input: false,
             statuses: &[200],
             example: "{}",
             meter: None,
@@ -104,8 +107,20 @@ impl Operation {
         input: Value,
         idempotency_key: Option<&str>,
     ) -> Reply {
+        self.call_with_forms(app, credentials, input, idempotency_key, Forms::Unsupported).await
+    }
+
+    /// As [`Self::call`], for a client that may be able to put a form before its user.
+    pub async fn call_with_forms(
+        &'static self,
+        app: &Arc<App>,
+        credentials: Credentials<'_>,
+        input: Value,
+        idempotency_key: Option<&str>,
+        forms: Forms,
+    ) -> Reply {
         let began = Instant::now();
-        let reply = self.try_call(app, credentials, input, idempotency_key).await.unwrap_or_else(Reply::from);
+        let reply = self.try_call(app, credentials, input, idempotency_key, forms).await.unwrap_or_else(Reply::from);
         crate::meters::call_finished(self.name, reply.status, began.elapsed());
         reply
     }
@@ -116,11 +131,15 @@ impl Operation {
         credentials: Credentials<'_>,
         mut input: Value,
         key: Option<&str>,
+        forms: Forms,
     ) -> Result<Reply> {
         let agent = credentials.authenticate(app).await?;
         self.input.check(&mut input)?;
         let idempotency = key.map(|key| Idempotency::new(&agent, key, self.name, &input)).transpose()?;
-        (self.run)(Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency }, input)?
-            .await
+        (self.run)(
+            Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency, forms },
+            input,
+        )?
+        .await
     }
 }

@@ -103,8 +103,8 @@ impl OrderView {
     pub fn new(app: &App, order: Order, now: Timestamp) -> Self {
         let heading = Heading::new(app, &order, now);
         let decision = match order.sign_off {
-            Some(sign_off) => Decision { outcome: Outcome::PendingApproval, rules: sign_off.rules },
-            None => Decision { outcome: Outcome::Committed, rules: Vec::new() },
+            Some(sign_off) => Decision { outcome: Outcome::PendingApproval, rules: sign_off.rules, notes: order.notes },
+            None => Decision { outcome: Outcome::Committed, rules: Vec::new(), notes: order.notes },
         };
         Self { heading, lines: order.basket.lines, vat: order.basket.vat, decision, confirmation: order.confirmation }
     }

@@ -91,7 +91,7 @@ const NOTHING_FITS: &str =
 
 fn find(call: &Call, text: Option<Words>, filter: &Filter, limit: usize) -> Found {
     let catalogue = call.app.catalogue();
-    let hits = search::search(&catalogue, &text.unwrap_or_default(), filter, limit);
+    let hits = search::search(&catalogue, &text.unwrap_or_default(), filter).best(&catalogue, limit, &[], |_| true);
     let products: Vec<_> = hits.iter().map(|hit| ProductView::new(hit.product, hit.fit, &call.agent.mandate)).collect();
     Found { search: Search { not_sold: products.is_empty() }, products }
 }

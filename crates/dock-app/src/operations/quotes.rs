@@ -80,11 +80,10 @@ pub(super) async fn request_quote(call: Call, input: RequestQuote) -> Result<Rep
     let quoted = call.write(move |desk, agent| {
         let deliver_on = input.deliver_on.map(|day| day.0);
         requests::check_day(desk, "deliverOn", deliver_on)?;
-        let request = requests::find_or_open(desk, agent, input.request_id.as_deref())?;
-        let request_id = request.id.clone();
-        let offered = quotes::quote(desk, agent, request, input.lines, deliver_on, input.replaces.as_deref())?;
+        let mut request = requests::find_or_open(desk, agent, input.request_id.as_deref())?;
+        let offered = quotes::quote(desk, agent, &mut request, input.lines, deliver_on, input.replaces.as_deref())?;
         let next_step = next_step::after_quote(&offered.quote, &offered.policy_preview);
-        Ok(Answer::new(201, Quoted { request_id, offered }, next_step))
+        Ok(Answer::new(201, Quoted { request_id: request.id, offered }, next_step))
     });
     quoted.await
 }

@@ -22,6 +22,9 @@ fn tidy(schema: &mut Schema) {
     if schema.get("format").is_some_and(|format| format != "date") {
         schema.remove("format");
     }
+    if schema.get("description").is_some_and(|description| description == "") {
+        schema.remove("description");
+    }
     if let Some(Value::String(description)) = schema.get_mut("description") {
         *description = description.replace('\n', " ");
     }

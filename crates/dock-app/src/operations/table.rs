@@ -6,16 +6,18 @@ use dock_rules::connector::Meter;
 
 use super::Effect::{Commits, Prepares};
 use super::Method::Post;
-use super::{Operation, availability, explain, mandate, orders, products, quotes};
+use super::{Operation, alternatives, availability, explain, intake, mandate, memory, orders, products, quotes};
 
 /// What a model is told before its first call.
 pub const INSTRUCTIONS: &str = "\
 Dock is a food wholesaler's ordering gateway. You buy for one kitchen, under a mandate that its organisation signed.
 
-To order: find_products, then request_quote with all the lines, then place_order with only the requestId. \
-Quantities are whole packs. Money is euro cents without VAT.
+Start every order with submit_need: one item or a whole shopping list, with amounts exactly as the buyer said them. \
+When the step is quoted, call place_order with only the requestId. Lines count whole packs. Money is euro cents without VAT.
 
 Every result has a nextStep. Follow it.
+- waitingFor buyer: put Dock's question or options to the buyer in plain words, stop, and pass on their reply. Never \
+confirm or answer for them; their original request is not an answer.
 - committed: the order is placed.
 - pending_approval: tell the buyer in one sentence who must sign off on their own phone, and stop. Do not retry, split \
 the order or find a way around it. No tool approves an order.
@@ -32,6 +34,77 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             path: "/mandate",
             for_ordering: true,
             ..Operation::new("read_mandate", mandate::read_mandate)
+        },
+        Operation {
+            title: "Start an order from the buyer's need",
+            description: "Start here. One item, or a shopping list of up to 200, in the buyer's own words (English, Finnish \
+                or Swedish) and amounts. Dock checks for mistakes and answers with a step: needs_confirmation, needs_input, \
+                options_ready, quoted, no_options or cancelled. Buys nothing.",
+            method: Post,
+            path: "/intake",
+            effect: Prepares,
+            for_ordering: true,
+            statuses: &[201],
+            example: r#"{"need":{"item":{"text":"lactose-free milk"},"quantity":{"amount":20,"unit":"L"}}}"#,
+            meter: Some(Meter::PurchaseRequests),
+            ..Operation::new("submit_need", intake::submit_need)
+        },
+        Operation {
+            title: "Pass on the buyer's answer to a mistake check",
+            description: "The human buyer confirms or corrects a likely mistake. Ask them first; never answer for them.",
+            method: Post,
+            path: "/intake/{requestId}/concerns",
+            effect: Prepares,
+            for_ordering: true,
+            needs_human_input: true,
+            example: r#"{"requestId":"req_1a2b","responses":[{"key":"quantity_tenfold:1000:L","answer":"use_100_L"}]}"#,
+            ..Operation::new("respond_to_concerns", intake::answering::respond_to_concerns)
+        },
+        Operation {
+            title: "Pass on the buyer's answers to Dock's questions",
+            description: "The human buyer answers at most two questions. Ask them first; never answer for them.",
+            method: Post,
+            path: "/intake/{requestId}/answers",
+            effect: Prepares,
+            for_ordering: true,
+            needs_human_input: true,
+            example: r#"{"requestId":"req_1a2b","answers":[{"key":"quantity","answer":"20 L"}]}"#,
+            ..Operation::new("answer_questions", intake::answering::answer_questions)
+        },
+        Operation {
+            title: "Choose an option and get its quote",
+            description: "Signs a fixed-price quote for the option that the buyer picks. Buys nothing.",
+            method: Post,
+            path: "/intake/{requestId}/choice",
+            effect: Prepares,
+            for_ordering: true,
+            example: r#"{"requestId":"req_1a2b","optionId":"opt_1"}"#,
+            ..Operation::new("choose_option", intake::choose_option)
+        },
+        Operation {
+            title: "Read where an order stands",
+            description: "A submitted need's current step, and the call to make next.",
+            path: "/intake/{requestId}",
+            for_ordering: true,
+            example: r#"{"requestId":"req_1a2b"}"#,
+            ..Operation::new("get_intake_step", intake::get_intake_step)
+        },
+        Operation {
+            title: "Read what Dock remembers about this kitchen",
+            description: "Usual products and amounts, their patterns, recent deliveries, and the rules that its people stated.",
+            path: "/kitchen",
+            for_ordering: true,
+            ..Operation::new("read_kitchen_memory", memory::read_kitchen_memory)
+        },
+        Operation {
+            title: "Rank alternatives: best, better, good",
+            description: "What can stand in, inside the mandate, for a product that is short, late or not wanted, with \
+                trade-offs, live price and the gate's word.",
+            method: Post,
+            path: "/alternatives",
+            for_ordering: true,
+            example: r#"{"productId":"ST-1003","quantity":{"amount":100,"unit":"L"}}"#,
+            ..Operation::new("find_alternatives", alternatives::find_alternatives)
         },
         Operation {
             title: "Look up products, prices and availability",

@@ -1,6 +1,7 @@
 //! Putting an order before the gate.
 
 use dock_proof::digest::{sha256, to_json};
+use dock_rules::binding::Binding;
 use dock_rules::gate::{self, Case, Decision, QuoteStanding};
 use dock_rules::holdings::Holdings;
 use dock_rules::mandate::Mandate;
@@ -12,6 +13,7 @@ use crate::{Result, View};
 /// The part of a [`Case`] that the caller knows. The rest is looked up here.
 pub(crate) struct Hearing<'a> {
     pub mandate: &'a Mandate,
+    pub binding: &'a Binding,
     pub basket: &'a Basket,
     pub holdings: &'a Holdings<'a>,
     pub quote: Option<QuoteStanding<'a>>,
@@ -19,9 +21,14 @@ pub(crate) struct Hearing<'a> {
     pub replaces: Option<&'a Order>,
 }
 
-impl Hearing<'_> {
+impl<'a> Hearing<'a> {
+    /// Of lines that are not yet quoted, and that replace nothing.
+    pub fn of_new(mandate: &'a Mandate, binding: &'a Binding, basket: &'a Basket, holdings: &'a Holdings<'a>) -> Self {
+        Self { mandate, binding, basket, holdings, quote: None, waiting: None, replaces: None }
+    }
+
     pub fn judge(self, view: &mut View<'_, '_>) -> Result<Decision> {
-        let Self { mandate, basket, holdings, quote, waiting, replaces } = self;
+        let Self { mandate, binding, basket, holdings, quote, waiting, replaces } = self;
         let alike = view.tx.live_orders_like(&view.kitchen.id, basket.deliver_on, lines_digest(basket))?;
         let is_in_hand = |id: &String| waiting.into_iter().chain(replaces).any(|order| order.id == *id);
         Ok(gate::judge(&Case {
@@ -29,6 +36,9 @@ impl Hearing<'_> {
             calendar: &view.app.settings.calendar,
             mandate,
             suspended: view.kitchen.profile.is_suspended(&mandate.sub),
+            stated_rules: &view.kitchen.profile.stated_rules,
+            binding,
+            range: &*view.app.catalogue(),
             basket,
             quote,
             holdings,

@@ -13,7 +13,7 @@ pub use dock_store::OrderFilter;
 pub(crate) use ending::expire;
 pub use ending::withdraw;
 pub(crate) use hearing::Hearing;
-pub(crate) use placing::{Placing, place};
+pub(crate) use placing::{Placing, place, replayed};
 pub(crate) use waiters::Waiters;
 
 use crate::{Error, Result, View};

@@ -4,7 +4,7 @@ use dock_proof::digest::sha256_hex;
 use dock_proof::ledger::event::Event;
 use dock_proof::random;
 use dock_proof::token::{self, Kind};
-use dock_rules::gate::{ClaimedLine, Outcome, QuoteStanding};
+use dock_rules::gate::{self, ClaimedLine, Outcome, QuoteStanding};
 use dock_rules::holdings::Held;
 use dock_rules::order::{Markings, Order, SignOff, Status};
 use dock_rules::quote::Quote;
@@ -36,12 +36,9 @@ pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) ->
     let (catalogue, calendar) = (desk.app.catalogue(), &desk.app.settings.calendar);
     let mut locked = listings::lock(desk, &catalogue, &[Some(&quote.basket), old.as_ref().map(|old| &old.basket)])?;
     let hearing = Hearing {
-        mandate: &agent.mandate,
-        basket: &quote.basket,
-        holdings: &locked.holdings,
         quote: Some(QuoteStanding { expires_at: quote.expires_at, claimed_lines: placing.claimed_lines.as_deref() }),
-        waiting: None,
         replaces: old.as_ref(),
+        ..Hearing::of_new(&agent.mandate, &request.binding, &quote.basket, &locked.holdings)
     };
     let decision = hearing.judge(&mut desk.view())?;
     if decision.outcome == Outcome::Refused {
@@ -66,6 +63,8 @@ pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) ->
         order_by,
         quote_digest: digest,
         markings: placing.markings,
+        notes: decision.notes,
+        binding: request.binding.clone(),
         sign_off,
         replaces,
         replacement: None,
@@ -104,6 +103,9 @@ fn unbought_quote(desk: &mut Desk<'_, '_>, placing: &Placing) -> Result<(Request
         let order = order_id.map(|id| desk.tx.order(&desk.kitchen.id, &id)).transpose()?.flatten();
         return Err(order.map_or_else(|| Error::not_found("open request", request_id), |order| replayed(&order)));
     };
+    if request.binding.awaits_buyer {
+        return Err(Error::from(gate::awaiting_buyer()).about(&request.id, None));
+    }
     let (signed, bought) = match presented {
         Some(signed) if signed.quote.request_id != request.id => {
             return Err(Error::from(QuoteStanding::misplaced()).about(&request.id, None));
@@ -118,7 +120,9 @@ fn unbought_quote(desk: &mut Desk<'_, '_>, placing: &Placing) -> Result<(Request
     match (signed, bought) {
         (Some(signed), _) => Ok((request, signed)),
         (None, Some(bought)) => Err(replayed(&find(&mut desk.view(), &bought.order_id)?)),
-        (None, None) => Err(Error::invalid("requestId", "this request has no quote yet; call request_quote first")),
+        (None, None) => {
+            Err(Error::invalid("requestId", "this request has no quote yet; call request_quote or choose_option first"))
+        }
     }
 }
 
@@ -128,6 +132,6 @@ fn open_token(desk: &Desk<'_, '_>, token: &str) -> Result<SignedQuote> {
     Ok(SignedQuote { quote, digest: sha256_hex(token) })
 }
 
-fn replayed(order: &Order) -> Error {
+pub(crate) fn replayed(order: &Order) -> Error {
     Error::from(QuoteStanding::replayed(&order.id, order.status)).about(&order.request_id, Some(&order.id))
 }

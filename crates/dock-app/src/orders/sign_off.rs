@@ -127,11 +127,13 @@ fn judge_again(
     holdings: &Holdings<'_>,
 ) -> Result<Vec<Finding>> {
     match mandate {
-        Ok(mandate) => {
-            Ok(Hearing { mandate, basket: &order.basket, holdings, quote: None, waiting: Some(order), replaces }
-                .judge(view)?
-                .rules)
+        Ok(mandate) => Ok(Hearing {
+            waiting: Some(order),
+            replaces,
+            ..Hearing::of_new(mandate, &order.binding, &order.basket, holdings)
         }
+        .judge(view)?
+        .rules),
         Err(findings) => Ok(findings.clone()),
     }
 }

@@ -20,6 +20,7 @@ pub fn document(app: &App) -> Value {
             "title": operation.title,
             "method": operation.method.to_string(),
             "path": format!("{}{}", rest::BASE, operation.path),
+            "humanInput": operation.needs_human_input,
             "readOnly": operation.effect == Effect::Reads,
         })
     };

@@ -87,6 +87,9 @@ fn describe(operation: &Operation) -> Value {
         "x-dock-audience": "agent",
         "responses": responses(operation.statuses, &operation.output_schema()),
     });
+    if operation.needs_human_input {
+        described["x-dock-human-input"] = json!(true);
+    }
     if operation.method == Method::Post {
         let description = "For 24 hours, the same key and input get the first reply.";
         let schema = json!({ "type": "string", "minLength": 1, "maxLength": 255 });

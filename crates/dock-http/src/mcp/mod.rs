@@ -1,5 +1,6 @@
 //! The MCP door: a thin adapter from rmcp to the operation table. It keeps no sessions, and replies in plain JSON.
 
+mod forms;
 mod shorten;
 mod tools;
 
@@ -10,8 +11,8 @@ use axum::extract::{Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
-use dock_app::operations::{self, Agent, Credentials, INSTRUCTIONS};
-use dock_app::{App, connectors};
+use dock_app::operations::{self, Agent, Credentials, Forms, INSTRUCTIONS};
+use dock_app::{App, Code, connectors};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -99,18 +100,24 @@ impl ServerHandler for Door {
         let (operation, parts) = (operations::find(&request.name).ok_or_else(unknown)?, http_parts(&context)?);
         let credentials =
             parts.extensions.get::<Agent>().cloned().map_or_else(|| credentials(&parts.headers), Credentials::Admitted);
+        let forms = if operation.needs_human_input { forms::of(&request, &context) } else { Forms::Unsupported };
         let mut arguments = request.arguments.unwrap_or_default();
         let shortening = Shortening::take_from(&mut arguments);
         let key = arguments.remove(tools::IDEMPOTENCY_KEY).filter(|key| !key.is_null());
         let key = key.map(|key| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
         let span = parts.extensions.get().cloned().unwrap_or_else(Span::none);
-        let reply =
-            operation.call(&self.0, credentials, arguments.into(), key.as_deref()).instrument(span.clone()).await;
+        let reply = operation
+            .call_with_forms(&self.0, credentials, arguments.into(), key.as_deref(), forms)
+            .instrument(span.clone())
+            .await;
         // Over MCP the HTTP status is 200 whatever came of the call.
         span.in_scope(|| request_log::note_trouble(reply.status, || format!("MCP {}", operation.name)));
 
         let mut structured: Value =
             serde_json::from_str(&reply.json).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        if reply.status == Code::FormRequired.status() {
+            return forms::request(&structured["error"]["details"]);
+        }
         let text =
             if shortening.apply(&mut structured, reply.json.len()) { structured.to_string() } else { reply.json };
         let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);

@@ -31,6 +31,9 @@ fn tool(operation: &Operation) -> Tool {
     } else {
         hints.destructive(operation.effect == Effect::Commits)
     });
+    if operation.needs_human_input {
+        tool.meta = serde_json::from_value(json!({ "dock/humanInput": { "required": true } })).ok();
+    }
     tool.output_schema = Some(object(shallow(&output)));
     tool
 }

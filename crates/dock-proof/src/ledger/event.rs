@@ -20,6 +20,7 @@ pub enum Event {
     Connector(ConnectorStep),
     Person(PersonStep),
     Intake(Intake),
+    Memory(MemoryStep),
     Quote(Quoted),
     Order(OrderChange),
     Refusal(Refused),
@@ -117,8 +118,49 @@ pub struct Intake {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum IntakeStep {
-    Opened { text_digest: Option<String>, by_digest: Option<String>, needed_by: Option<Date> },
-    Channel { via: String, connector_id: String, user_agent: String },
+    Opened {
+        text_digest: Option<String>,
+        by_digest: Option<String>,
+        needed_by: Option<Date>,
+    },
+    Channel {
+        via: String,
+        connector_id: String,
+        user_agent: String,
+    },
+    Submitted {
+        items: usize,
+        need_digest: String,
+        by_digest: Option<String>,
+    },
+    Asked {
+        count: usize,
+        are_concerns: bool,
+        asked_digest: String,
+    },
+    /// `verified` means that a signed-in person answered.
+    Answered {
+        channel: Channel,
+        verified: bool,
+        answers_digest: String,
+        by_digest: Option<String>,
+    },
+}
+
+/// How a buyer's answer reached Dock.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    Relayed,
+    ProtocolElicitation,
+    AnswerLink,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum MemoryStep {
+    RuleStated { rule_id: String, rule_digest: String },
+    RuleRemoved { rule_id: String },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -179,9 +221,14 @@ pub struct Reason {
 }
 
 impl Reason {
-    /// The first finding of each rule, so that a long order makes no long entry.
+    /// The first finding of each rule, so that a long order makes no long entry. What the kitchen's memory
+    /// holds stays out of the chain.
     pub fn from_findings(findings: &[Finding]) -> Vec<Self> {
-        let first = |same: &[Finding]| Self { rule: same[0].rule, message: same[0].message.clone() };
+        let message = |finding: &Finding| match finding.rule.is_private() {
+            true => "It goes against what the kitchen usually orders, or has stated.".to_owned(),
+            false => finding.message.clone(),
+        };
+        let first = |same: &[Finding]| Self { rule: same[0].rule, message: message(&same[0]) };
         findings.chunk_by(|a, b| a.rule == b.rule).map(first).collect()
     }
 }

@@ -21,6 +21,10 @@ pub(super) fn of(event: &Event, actor: &str) -> String {
         Event::Connector(step) => connector(step, &who),
         Event::Person(step) => person(step, &who),
         Event::Intake(step) => intake(step, &who),
+        Event::Memory(MemoryStep::RuleStated { rule_id, .. }) => {
+            format!("{who} stated rule {rule_id} for the kitchen.")
+        }
+        Event::Memory(MemoryStep::RuleRemoved { rule_id }) => format!("{who} removed the kitchen's rule {rule_id}."),
         Event::Quote(quoted) => quote(quoted, &who),
         Event::Order(change) => order(change, &who),
         Event::Refusal(refused) => refusal(refused, &who),
@@ -93,6 +97,24 @@ fn intake(intake: &Intake, who: &str) -> String {
         IntakeStep::Opened { needed_by, .. } => {
             let by = needed_by.map(|day| format!(", needed by {}", day_name(day))).unwrap_or_default();
             format!("{who} opened request {request}{by}.")
+        }
+        IntakeStep::Submitted { items, .. } => {
+            format!("{who} submitted a need of {}, as request {request}.", counted(*items, "item"))
+        }
+        IntakeStep::Asked { count, are_concerns, .. } => {
+            let what = counted(*count, if *are_concerns { "likely mistake" } else { "question" });
+            format!("Dock put {what} to the buyer, on request {request}.")
+        }
+        IntakeStep::Answered { channel, verified, .. } => {
+            let how = match channel {
+                Channel::Relayed => "passed on the buyer's answer",
+                Channel::ProtocolElicitation => "returned the answer from its client's form",
+                Channel::AnswerLink => "answered on Dock's own page",
+            };
+            format!(
+                "{who} {how}, on request {request}. It is {}.",
+                if *verified { "a signed-in person's" } else { "not verified" }
+            )
         }
         IntakeStep::Channel { via, connector_id, .. } => {
             format!("Request {request} came through {via} address {connector_id}.")

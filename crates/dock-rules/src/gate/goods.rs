@@ -18,6 +18,7 @@ pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
     for line in &case.basket.lines {
         let product = case.holdings.listing(&line.product_id).product;
         rules.extend(product_findings(case.mandate, product));
+        rules.extend(case.binding.findings(product));
         if let Some(original) = &line.substitute_for {
             rules.extend(substitution_finding(case.mandate, line, product, case.holdings.listing(original)));
         }
@@ -46,19 +47,17 @@ pub fn product_findings(mandate: &Mandate, product: &Product) -> Vec<Finding> {
     if product.non_food {
         return findings;
     }
-    for required in
-        mandate.required_claims.iter().filter(|r| r.categories.covers(product) && !product.has_claim(&r.claim))
-    {
-        findings.push(about(
-            product,
-            Rule::RequiredClaims,
-            &format!("is not declared {}, which is required", required.claim),
-        ));
-    }
+    let required_claims = mandate.required_claims.iter().filter(|required| required.categories.covers(product));
+    findings.extend(required_claims.filter_map(|required| claim_finding(&required.claim, product)));
     let nutrition_rules = mandate.nutrition_rules.iter().filter(|rule| rule.categories.covers(product));
     findings.extend(nutrition_rules.filter_map(|rule| nutrition_finding(rule, product)));
     findings.extend(allergen_finding(&mandate.forbidden_allergens, product));
     findings
+}
+
+pub fn claim_finding(claim: &str, product: &Product) -> Option<Finding> {
+    (!product.non_food && !product.has_claim(claim))
+        .then(|| about(product, Rule::RequiredClaims, &format!("is not declared {claim}, which is required")))
 }
 
 fn nutrition_finding(rule: &NutritionRule, product: &Product) -> Option<Finding> {
@@ -117,7 +116,7 @@ fn substitution_finding(mandate: &Mandate, line: &Line, product: &Product, origi
 }
 
 /// By the kilo, litre or piece; by the pack only where both packs are written alike.
-fn price_increase_pct(substitute: (&Product, Cents), original: (&Product, Cents)) -> Option<f64> {
+pub fn price_increase_pct(substitute: (&Product, Cents), original: (&Product, Cents)) -> Option<f64> {
     let size_ratio = match (substitute.0.content, original.0.content) {
         (Some(new), Some(old)) if new.total.unit == old.total.unit => old.total.amount() / new.total.amount(),
         (None, None) if !original.0.pack.is_empty() && same_name(&substitute.0.pack, &original.0.pack) => 1.0,

@@ -3,6 +3,7 @@
 //! Unknown data never passes: an undeclared allergen, figure or category fails the rule that asks about it.
 
 mod goods;
+mod mistakes;
 mod quoted;
 mod spending;
 mod supply;
@@ -11,16 +12,19 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use goods::{allergen_finding, product_findings};
+pub use goods::{allergen_finding, claim_finding, price_increase_pct, product_findings};
 pub use quoted::{ClaimedLine, QuoteStanding};
 pub use supply::{change_findings, owner_finding};
 
+use crate::binding::Binding;
 use crate::calendar::Calendar;
 use crate::holdings::Holdings;
 use crate::mandate::Mandate;
 use crate::order::Order;
+use crate::product::Range;
 use crate::quote::Basket;
 use crate::rule::{Finding, Rule};
+use crate::stated::StatedRule;
 
 /// All that the gate knows about one order.
 pub struct Case<'a> {
@@ -28,6 +32,9 @@ pub struct Case<'a> {
     pub calendar: &'a Calendar,
     pub mandate: &'a Mandate,
     pub suspended: bool,
+    pub stated_rules: &'a [StatedRule],
+    pub binding: &'a Binding,
+    pub range: &'a dyn Range,
     pub basket: &'a Basket,
     /// How the basket was quoted, when it is being placed. A preview and a sign-off have no quote to check.
     pub quote: Option<QuoteStanding<'a>>,
@@ -52,26 +59,37 @@ pub struct Decision {
     pub outcome: Outcome,
     /// Every rule that fired, those that refuse first.
     pub rules: Vec<Finding>,
+    /// Doubts too small to stop the order. Tell the buyer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Finding>,
 }
 
 pub fn suspension() -> Finding {
     Finding::new(Rule::AgentSuspended, "This agent is suspended, and can order nothing.")
 }
 
+pub fn awaiting_buyer() -> Finding {
+    Finding::new(Rule::HumanInput, "A question on this request waits for the buyer's answer.")
+}
+
 pub fn judge(case: &Case<'_>) -> Decision {
-    let mut rules = Vec::new();
+    let (mut rules, mut notes) = (Vec::new(), Vec::new());
     if case.suspended {
         rules.push(suspension());
+    }
+    if case.binding.awaits_buyer {
+        rules.push(awaiting_buyer());
     }
     quoted::check(case, &mut rules);
     goods::check(case, &mut rules);
     supply::check(case, &mut rules);
     spending::check(case, &mut rules);
+    mistakes::check(case, &mut rules, &mut notes);
     rules.sort_by_key(|finding| finding.rule);
     let outcome = match rules.first() {
         None => Outcome::Committed,
         Some(first) if first.rule.asks_a_person() && !case.mandate.approvers.is_empty() => Outcome::PendingApproval,
         Some(_) => Outcome::Refused,
     };
-    Decision { outcome, rules }
+    Decision { outcome, rules, notes }
 }

@@ -156,3 +156,57 @@ impl Reply {
         self.body["error"].clone()
     }
 }
+
+/// An item of a need. `amount` is like `20 L`.
+pub fn item(text: &str, amount: &str) -> Value {
+    let (amount, unit) = amount.split_once(' ').unwrap();
+    json!({ "item": { "text": text }, "quantity": { "amount": amount.parse::<f64>().unwrap(), "unit": unit } })
+}
+
+/// The product and packs of each line.
+pub fn packs(lines: &Value) -> Vec<(&str, i64)> {
+    lines
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| (line["productId"].as_str().unwrap(), line["quantity"].as_i64().unwrap()))
+        .collect()
+}
+
+/// The intake. Each call gives the whole reply, which the next one takes.
+impl Agent {
+    pub async fn need(&self, need: Value) -> Value {
+        self.post("/intake", json!({ "need": merged(json!({ "deliverOn": self.day }), need) })).await.ok()
+    }
+
+    /// Makes the call that the step names, with `body`.
+    pub async fn next(&self, reply: &Value, body: Value) -> Reply {
+        let next = &reply["step"]["next"];
+        Reply::to(
+            self.request(Method::POST, next["path"].as_str().unwrap()).json(&merged(next["example"].clone(), body)),
+        )
+        .await
+    }
+
+    /// Answers the step's concerns or questions, in their order.
+    pub async fn answer(&self, reply: &Value, answers: &[&str]) -> Value {
+        let (list, field) =
+            if reply["step"]["concerns"].is_null() { ("questions", "answers") } else { ("concerns", "responses") };
+        let keyed = answers
+            .iter()
+            .enumerate()
+            .map(|(index, answer)| json!({ "key": reply["step"][list][index]["key"], "answer": answer }));
+        self.next(reply, json!({ field: keyed.collect::<Vec<_>>() })).await.ok()
+    }
+
+    /// Takes the first option if there is a choice, and places the order.
+    pub async fn finish(&self, reply: &Value) -> Reply {
+        match reply["step"]["state"].as_str() {
+            Some("quoted") => self.next(reply, json!({})).await,
+            Some("options_ready") => {
+                self.next(&self.next(reply, json!({ "optionId": "opt_1" })).await.ok(), json!({})).await
+            }
+            _ => panic!("nothing to order: {reply}"),
+        }
+    }
+}

@@ -19,7 +19,7 @@ use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
-pub use agent::{Agent, Reply, lines};
+pub use agent::{Agent, Reply, item, lines, packs};
 pub use authenticator::Authenticator;
 pub use phone::{Phone, page_of};
 pub use site::Site;
@@ -115,4 +115,18 @@ pub fn delivery_day(now: Timestamp, nth: usize) -> Date {
     let calendar = Calendar::default();
     let days = (7..).map(|ahead| days_after(calendar.today(now), ahead));
     days.filter(|day| day.weekday() == Weekday::Wednesday && calendar.is_working_day(*day)).nth(nth).unwrap()
+}
+
+impl Dock {
+    /// Gives `kitchen` weekly deliveries of each product, in these amounts, oldest first.
+    pub async fn weekly(&self, kitchen: &str, products: &[(&str, &[i64])]) {
+        let (today, mut csv) =
+            (Calendar::default().today(self.app.now()), "kitchen,date,product,quantity\n".to_owned());
+        for (product, amounts) in products {
+            for (weeks, packs) in (1..).zip(amounts.iter().rev()) {
+                csv += &format!("{kitchen},{},{product},{packs}\n", days_after(today, -7 * weeks));
+            }
+        }
+        self.import("history", &csv).await;
+    }
 }
