@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 /// A result holds its JSON twice, once escaped, and must stay under 25 KB.
 const JSON_BYTES_MAX: usize = 11_000;
-/// The lists that grow with an order, and how much of each a shortened result keeps.
-const LIST_BYTES_MAX: [(&str, usize); 2] = [("lines", 6_000), ("rules", 2_000)];
+/// The lists that grow with an order, and how much a shortened result keeps of all those with each name.
+const LIST_BYTES_MAX: [(&str, usize); 5] =
+    [("lines", 4_500), ("rules", 1_000), ("notes", 500), ("unavailable", 2_000), ("concerns", 8_000)];
 const TOKENS: [&str; 2] = ["quoteToken", "confirmation"];
 
 pub struct Shortening {
@@ -32,25 +33,28 @@ impl Shortening {
 
     /// Says whether it changed `result`, whose JSON is `bytes` long.
     pub fn apply(&self, result: &mut Value, bytes: usize) -> bool {
-        let cut = !self.full && (bytes > JSON_BYTES_MAX || self.lines_from > 0) && self.cut(result);
+        let shares = result.pointer("/step/options").and_then(Value::as_array).map_or(1, Vec::len);
+        let cut = !self.full && (bytes > JSON_BYTES_MAX || self.lines_from > 0) && self.cut(result, shares);
         if cut {
             result["shortened"] = json!(
-                "Only this result is shortened; totals cover every line. Where there is an order, get_order gives more \
-                 lines with linesFrom, and all lines and the receipt with full: true."
+                "Only this result is shortened; totals cover every line. get_order and get_intake_step give more lines \
+                 with linesFrom, and everything, the receipt too, with full: true."
             );
         }
         cut
     }
 
-    fn cut(&self, value: &mut Value) -> bool {
+    /// A list inside one of several options gets only its share.
+    fn cut(&self, value: &mut Value, shares: usize) -> bool {
         let Value::Object(fields) = value else {
-            return value.as_array_mut().into_iter().flatten().fold(false, |cut, item| self.cut(item) | cut);
+            return value.as_array_mut().into_iter().flatten().fold(false, |cut, item| self.cut(item, shares) | cut);
         };
         let mut cut = TOKENS.iter().fold(false, |cut, token| fields.remove(*token).is_some() | cut);
+        let is_option = fields.contains_key("optionId") || fields.contains_key("outcome");
         for (name, bytes_max) in LIST_BYTES_MAX {
             let Some(Value::Array(list)) = fields.get_mut(name) else { continue };
             let (count, from) = (list.len(), if name == "lines" { self.lines_from.min(list.len()) } else { 0 });
-            let (mut kept, mut bytes) = (0, 0);
+            let (mut kept, mut bytes, bytes_max) = (0, 0, bytes_max / if is_option { shares } else { 1 });
             while from + kept < count && bytes < bytes_max {
                 bytes += list[from + kept].to_string().len();
                 kept += 1;
@@ -61,6 +65,6 @@ impl Shortening {
                 cut = true;
             }
         }
-        fields.values_mut().fold(cut, |cut, field| self.cut(field) | cut)
+        fields.values_mut().fold(cut, |cut, field| self.cut(field, shares) | cut)
     }
 }

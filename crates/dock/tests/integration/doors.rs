@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use crate::harness::{Agent, Dock, Reply, lines};
+use crate::harness::{Agent, Dock, Reply, item, lines};
 
 fn rpc(request: RequestBuilder, method: &str, params: Value) -> RequestBuilder {
     let request =
@@ -143,4 +143,15 @@ async fn discovery_names_every_operation_at_the_public_url() {
         assert!(text.contains(&dock.url) && OPERATIONS.iter().all(|operation| text.contains(operation.name)), "{path}");
     }
     assert!(dock.fetch("/.well-known/api-catalog").await.contains(&format!("{}/api/v1/openapi.json", dock.url)));
+}
+
+#[tokio::test]
+async fn the_options_for_a_long_list_fit_a_tool_result() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    let items: Vec<_> = (0..200).map(|n| item(if n % 2 == 0 { "milk" } else { "winter tyres" }, "1 L")).collect();
+    let result = call(&agent, "submit_need", json!({ "need": { "items": items, "deliverOn": agent.day } })).await;
+    let step = &result["structuredContent"]["step"];
+    assert!(step["options"].as_array().unwrap().len() > 1 && step["unavailableShown"]["of"] == 100, "{step}");
+    assert!(result.to_string().len() < 25_000, "{} bytes", result.to_string().len());
 }
