@@ -18,3 +18,4 @@ mod people;
 mod proofs;
 mod settings;
 mod sign_off;
+mod simulation;
