@@ -66,11 +66,13 @@ impl<'a> Wish<'a> {
                 .quantity
                 .in_terms_of(original)?
                 .packs_of(listing.product)
+                .map(|packs| listing.in_lots(packs))
                 .filter(|packs| *packs <= facts.supply(listing, self.day))?;
             let price_change_pct = price_increase_pct(
                 (listing.product, listing.price.pack_cents),
                 (original, self.original.price.pack_cents),
-            );
+            )
+            .filter(|_| self.original.is_sold);
             let line = Line::new(listing.product, listing.price, packs, Some(original.id.clone()));
             Some(Substitute { listing, fit: hit.fit, likeness, line, price_change_pct })
         };
@@ -126,8 +128,11 @@ impl<'a> Wish<'a> {
         said.extend((!new.non_food && !new.allergens_declared()).then(|| "Its allergens are not declared".to_owned()));
         let lost = self.lost_claims(new);
         said.extend((!lost.is_empty()).then(|| format!("Not declared {}", listed(lost, "or"))));
-        let old_cents =
-            self.quantity.packs_of(old).map(|packs| Line::new(old, self.original.price, packs, None).charge_cents());
+        let old_cents = self
+            .quantity
+            .packs_of(old)
+            .filter(|_| self.original.is_sold)
+            .map(|packs| Line::new(old, self.original.price, packs, None).charge_cents());
         said.extend(old_cents.map(|old_cents| price_words(substitute, substitute.line.charge_cents() - old_cents)));
         said.extend(
             (new.pack_size() != old.pack_size())

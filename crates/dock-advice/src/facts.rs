@@ -4,6 +4,7 @@ use dock_rules::calendar::Calendar;
 use dock_rules::holdings::{Holdings, Listing};
 use dock_rules::mandate::Mandate;
 use dock_rules::product::Product;
+use dock_rules::quote::PACKS_MAX;
 use dock_rules::stated::StatedRule;
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -31,11 +32,11 @@ impl Facts<'_> {
         purchases.map_or(0, |purchases| purchases.times_bought(&product.id, self.today()))
     }
 
-    /// How many packs can come on `day`.
+    /// How many packs can come on `day`, in whole lots.
     pub fn supply(&self, listing: &Listing<'_>, day: Date) -> i64 {
-        if !self.calendar.can_deliver(listing.product, day, self.now) {
+        if !listing.is_sold || !self.calendar.can_deliver(listing.timing, day, self.now) {
             return 0;
         }
-        listing.stock.free_on(day).unwrap_or(i64::MAX).clamp(0, dock_rules::quote::PACKS_MAX)
+        listing.stock.free_on(day).unwrap_or(PACKS_MAX).clamp(0, PACKS_MAX) / listing.lot_packs * listing.lot_packs
     }
 }

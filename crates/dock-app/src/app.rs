@@ -13,12 +13,13 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::Result;
 use crate::keys::{self, Keys};
+use crate::live_prices::PriceService;
 use crate::orders::Waiters;
 
 /// Enough for two agents in each of 20,000 kitchens. One that falls out is verified again.
 const MANDATES_CACHED: usize = 40_000;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Settings {
     /// An origin, without a closing slash.
     pub public_url: String,
@@ -27,6 +28,8 @@ pub struct Settings {
     pub limits: Limits,
     /// A private JWK to sign with, instead of a key kept in the store.
     pub wholesaler_jwk: Option<String>,
+    /// Without one, prices and stock are the imported ones.
+    pub price_service: Option<Arc<dyn PriceService>>,
 }
 
 pub struct App {

@@ -11,6 +11,7 @@ use dock_store::{LedgerRow, Reader, Writer};
 use jiff::Timestamp;
 
 use crate::error::commit_refusals;
+use crate::live_prices::{self, Answers};
 use crate::{App, Error, Refusal, Result};
 
 /// Who the ledger says did it.
@@ -44,6 +45,7 @@ pub struct View<'a, 't> {
     pub tx: &'a mut Reader<'t>,
     pub kitchen: &'a Kitchen,
     pub now: Timestamp,
+    pub(crate) live_answers: Option<&'a Answers>,
 }
 
 /// A kitchen that is locked for writing. Changes to `kitchen` are saved when the work is done.
@@ -53,6 +55,7 @@ pub struct Desk<'a, 't> {
     pub kitchen: Kitchen,
     pub now: Timestamp,
     pub actor: Actor,
+    pub(crate) live_answers: Option<Arc<Answers>>,
 }
 
 impl App {
@@ -61,10 +64,12 @@ impl App {
         kitchen_id: &str,
         work: impl FnOnce(&mut View<'_, '_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (app, id) = (Arc::clone(self), kitchen_id.to_owned());
+        let (app, id, answers) = (Arc::clone(self), kitchen_id.to_owned(), live_prices::of_this_call());
         let read = self.store.read_for(kitchen_id, move |tx| {
             let kitchen = tx.kitchen(&id)?.ok_or_else(|| Error::not_found("kitchen", &id));
-            Ok(kitchen.and_then(|kitchen| work(&mut View { app: &app, tx, kitchen: &kitchen, now: app.now() })))
+            Ok(kitchen.and_then(|kitchen| {
+                work(&mut View { app: &app, tx, kitchen: &kitchen, now: app.now(), live_answers: answers.as_deref() })
+            }))
         });
         read.await?
     }
@@ -76,7 +81,11 @@ impl App {
         actor: Actor,
         work: impl FnOnce(&mut Desk<'_, '_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (app, id) = (Arc::clone(self), kitchen_id.to_owned());
+        let (app, id, answers) = (Arc::clone(self), kitchen_id.to_owned(), live_prices::of_this_call());
+        let work = |desk: &mut Desk<'_, '_>| {
+            desk.live_answers = answers;
+            work(desk)
+        };
         self.store.write_for(kitchen_id, move |tx| commit_refusals(Desk::within(&app, tx, &id, actor, work))).await?
     }
 }
@@ -92,14 +101,20 @@ impl<'t> Desk<'_, 't> {
     ) -> Result<T> {
         let before = tx.lock_kitchen(kitchen_id)?.ok_or_else(|| Error::not_found("kitchen", kitchen_id))?;
         // The clock is read after the lock, so that a wait for it cannot carry an order past its cut-off.
-        let mut desk = Desk { app, tx, kitchen: before.clone(), now: app.now(), actor };
+        let mut desk = Desk { app, tx, kitchen: before.clone(), now: app.now(), actor, live_answers: None };
         let outcome = commit_refusals(work(&mut desk))?;
         desk.tx.update_kitchen(&desk.kitchen, &before)?;
         outcome
     }
 
     pub fn view(&mut self) -> View<'_, 't> {
-        View { app: self.app, tx: self.tx, kitchen: &self.kitchen, now: self.now }
+        View {
+            app: self.app,
+            tx: self.tx,
+            kitchen: &self.kitchen,
+            now: self.now,
+            live_answers: self.live_answers.as_deref(),
+        }
     }
 
     pub fn record(&mut self, event: &Event) -> Result<()> {
@@ -120,7 +135,7 @@ impl<'t> Desk<'_, 't> {
 
     /// Records a refusal by a rule, unless the kitchen has had its fill of them lately.
     pub(crate) fn record_refusal(&mut self, operation: &str, refusal: &Refusal) -> Result<()> {
-        if refusal.findings.is_empty() {
+        if refusal.findings.is_empty() || refusal.code == crate::Code::Unavailable {
             return Ok(());
         }
         let Some(left_out) = self.kitchen.state.refusals.admit(self.now) else { return Ok(()) };

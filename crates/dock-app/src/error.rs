@@ -147,6 +147,7 @@ impl Error {
             LiveLookupLimit => Code::RateLimited,
             ConnectorRateLimit => Code::ConnectorRateLimited,
             ConnectorRevoked => Code::NotFound,
+            PriceService => Code::Unavailable,
             _ => Code::PolicyRejected,
         };
         if rule.asks_a_person() {
@@ -183,8 +184,8 @@ impl Error {
                 tracing::warn!(cause, "the store is unavailable");
                 later("Dock cannot reach or write to its store just now.", 3)
             }
-            Self::Fault(Fault::Internal(cause)) => {
-                tracing::error!(cause, "a call failed");
+            Self::Fault(cause @ (Fault::Internal(_) | Fault::Wanting(_))) => {
+                tracing::error!(%cause, "a call failed");
                 Refusal::new(Code::Internal, "Dock failed, and has logged why.".into(), json!({}))
             }
         }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use dock_proof::digest::to_json;
 use dock_proof::keys::{PublicKey, SigningKey};
 use dock_proof::ledger::event::{Event, KitchenStep};
+use dock_rules::calendar::weekday_name;
 use dock_rules::kitchen::{Kitchen, NextKey, Profile};
+use dock_rules::money::Cents;
+use dock_rules::terms::{Terms, Weekdays};
 use dock_store::Writer;
 use jiff::SignedDuration;
 use serde::Serialize;
@@ -27,6 +30,9 @@ pub struct Details {
     /// Absent for a new kitchen means that Dock keeps a key for it.
     pub key: Option<PublicKey>,
     pub peppol_id: Option<String>,
+    pub delivery_days: Option<Weekdays>,
+    pub minimum_order_cents: Option<Cents>,
+    pub delivery_fee_cents: Option<Cents>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +74,11 @@ impl Details {
             name: or_stored(&self.name, &stored.name),
             org: or_stored(&self.org, &stored.org),
             peppol_id: or_stored(&self.peppol_id, &stored.peppol_id),
+            terms: Terms {
+                delivery_days: self.delivery_days.unwrap_or(stored.terms.delivery_days),
+                minimum_order_cents: self.minimum_order_cents.unwrap_or(stored.terms.minimum_order_cents),
+                delivery_fee_cents: self.delivery_fee_cents.unwrap_or(stored.terms.delivery_fee_cents),
+            },
             ..stored.clone()
         }
     }
@@ -119,13 +130,17 @@ fn add(app: &App, tx: &mut Writer<'_>, details: &Details) -> Result<()> {
         kitchen: Kitchen { id, profile, ..Kitchen::default() },
         now: app.now(),
         actor: Actor::Wholesaler,
+        live_answers: None,
     };
+    let terms = std::mem::take(&mut desk.kitchen.profile.terms);
     desk.record(&Event::Kitchen(added))?;
+    set_terms(&mut desk, terms)?;
     Ok(desk.tx.insert_kitchen(&desk.kitchen)?)
 }
 
 fn change(desk: &mut Desk<'_, '_>, details: &Details) -> Result<()> {
     let changed = details.applied_to(&desk.kitchen.profile);
+    set_terms(desk, changed.terms)?;
     if changed != desk.kitchen.profile {
         desk.record(&Event::Kitchen(KitchenStep::Changed { org: changed.org.clone() }))?;
         desk.kitchen.profile = changed;
@@ -138,6 +153,15 @@ fn change(desk: &mut Desk<'_, '_>, details: &Details) -> Result<()> {
         desk.record(&Event::Kitchen(KitchenStep::KeyChanged { key_id: key.kid(), from }))?;
     }
     Ok(())
+}
+
+fn set_terms(desk: &mut Desk<'_, '_>, terms: Terms) -> Result<()> {
+    if std::mem::replace(&mut desk.kitchen.profile.terms, terms) == terms {
+        return Ok(());
+    }
+    let Terms { minimum_order_cents, delivery_fee_cents, .. } = terms;
+    let delivery_days = terms.delivery_days.among(&desk.app.settings.calendar.weekdays).map(weekday_name).collect();
+    desk.record(&Event::Kitchen(KitchenStep::TermsSet { delivery_days, minimum_order_cents, delivery_fee_cents }))
 }
 
 /// Stops an agent's orders, or lets it order again.

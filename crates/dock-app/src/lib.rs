@@ -3,6 +3,7 @@
 
 mod advising;
 mod app;
+mod baskets;
 pub mod connectors;
 mod desk;
 mod error;
@@ -13,6 +14,7 @@ pub mod keys;
 pub mod kitchens;
 pub mod ledger;
 mod listings;
+pub mod live_prices;
 mod lookups;
 pub mod mandates;
 pub mod memory;

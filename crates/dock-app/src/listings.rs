@@ -8,7 +8,9 @@ use dock_rules::quote::{Basket, OwnPrice, Price};
 use dock_rules::stock::Stock;
 use dock_store::Fault;
 
-use crate::{Desk, Error, Result, View};
+use crate::lookups::{self, Purpose};
+use crate::operations::Agent;
+use crate::{Desk, Error, Result, View, live_prices};
 
 /// Longer than an order can stay live, so money can always return to its week.
 const SPEND_KEPT_DAYS: i32 = 105;
@@ -18,7 +20,32 @@ pub(crate) fn product<'c>(catalogue: &'c Catalogue, id: &str) -> Result<&'c Prod
 }
 
 /// Prices, stock and the kitchen's purchases for `products`.
-pub(crate) fn read<'c>(view: &mut View<'_, '_>, mut products: Vec<&'c Product>) -> Result<Holdings<'c>> {
+pub(crate) fn read<'c>(view: &mut View<'_, '_>, products: Vec<&'c Product>) -> Result<Holdings<'c>> {
+    let mut holdings = read_stored(view, products)?;
+    live_prices::apply(view, &mut holdings)?;
+    Ok(holdings)
+}
+
+/// As [`read`], as one lookup of the agent's. What the allowance refuses is never asked of the price service.
+pub(crate) fn look_up<'c>(
+    desk: &mut Desk<'_, '_>,
+    agent: &Agent,
+    request_id: &str,
+    products: Vec<&'c Product>,
+    purpose: Purpose,
+) -> Result<Holdings<'c>> {
+    let mut holdings = read_stored(&mut desk.view(), products)?;
+    let before = desk.app.settings.price_service.as_ref().map(|_| desk.kitchen.state.allowance.clone());
+    lookups::count(desk, agent, request_id, &holdings, holdings.products(), purpose)?;
+    let applied = live_prices::apply(&desk.view(), &mut holdings);
+    // A lookup that got no answer costs nothing.
+    if let Some(before) = before.filter(|_| applied.is_err()) {
+        desk.kitchen.state.allowance = before;
+    }
+    applied.map(|()| holdings)
+}
+
+fn read_stored<'c>(view: &mut View<'_, '_>, mut products: Vec<&'c Product>) -> Result<Holdings<'c>> {
     let ids = sorted_ids(&mut products);
     let stock = view.tx.stock(&ids)?;
     let own_prices = view.tx.own_prices(&view.kitchen.id, &ids)?;
@@ -56,7 +83,10 @@ fn assemble<'c>(
 ) -> Result<Holdings<'c>> {
     let listings = products.iter().zip(own_prices).zip(stock);
     let listings = listings.map(|((product, own), stock)| {
-        (product.id.as_str(), Listing { product, price: Price::of(product, own), stock })
+        (
+            product.id.as_str(),
+            Listing::new(product, Price::of(product, own), stock, view.kitchen.profile.terms.delivery_days),
+        )
     });
     let mut families: Vec<&str> = products.iter().map(|product| product.family.as_str()).collect();
     families.sort_unstable();
@@ -76,6 +106,18 @@ pub(crate) struct Locked<'c> {
     stock_before: Vec<(&'c str, Stock)>,
 }
 
+/// For an order that the gate is to judge.
+pub(crate) fn lock_to_judge<'c>(
+    desk: &mut Desk<'_, '_>,
+    catalogue: &'c Catalogue,
+    baskets: &[Option<&Basket>],
+) -> Result<Locked<'c>> {
+    let mut locked = lock(desk, catalogue, baskets)?;
+    live_prices::apply(&desk.view(), &mut locked.holdings)?;
+    Ok(locked)
+}
+
+/// For an order that ends, which must not depend on the price service.
 pub(crate) fn lock<'c>(
     desk: &mut Desk<'_, '_>,
     catalogue: &'c Catalogue,
@@ -83,7 +125,10 @@ pub(crate) fn lock<'c>(
 ) -> Result<Locked<'c>> {
     let mut products = products_of(catalogue, baskets)?;
     let ids = sorted_ids(&mut products);
-    let stock = desk.tx.lock_stock(&ids)?;
+    let stock = match desk.app.settings.price_service {
+        Some(_) => desk.tx.lock_live_stock(&ids)?,
+        None => desk.tx.lock_stock(&ids)?,
+    };
     let stock_before = ids.iter().copied().zip(stock.iter().copied()).collect();
     // Quoted lines carry their prices. Today's are needed only to compare a substitute with what it stands in for.
     let has_substitutes =
@@ -96,7 +141,7 @@ impl Locked<'_> {
     pub fn save(self, desk: &mut Desk<'_, '_>) -> Result<()> {
         for (product_id, before) in &self.stock_before {
             let stock = &self.holdings.listing(product_id).stock;
-            if stock != before {
+            if (stock.waiting_packs, stock.committed_packs) != (before.waiting_packs, before.committed_packs) {
                 desk.tx.update_stock(product_id, stock, before)?;
             }
         }

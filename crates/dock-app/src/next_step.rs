@@ -20,6 +20,13 @@ pub fn after_refusal(rule: Rule) -> &'static str {
         ConnectorRateLimit => {
             "Tell the buyer, and wait for details.retryAfterSeconds. Put several products in one order."
         }
+        PriceService => {
+            "Nothing was quoted or ordered. Make the same call again after details.retryAfterSeconds, or tell the buyer."
+        }
+        LotSize => "Call request_quote again with a multiple of details.lotSize, and tell the buyer the new amount.",
+        MinimumOrder => {
+            "Tell the buyer. They can add to this order, or move it to a day that already has one. Add nothing yourself."
+        }
         ConnectorRevoked => "Ask the kitchen for its current connector address.",
         OrderClosed => "Nothing was changed. Call get_order to see where the order stands, and tell the buyer.",
         SignedByPerson | AnotherAgentsOrder => {

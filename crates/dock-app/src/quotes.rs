@@ -13,10 +13,10 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::lookups::{self, Purpose};
+use crate::lookups::Purpose;
 use crate::operations::{Agent, Id};
 use crate::orders::{self, Hearing};
-use crate::{Desk, Error, Result, listings};
+use crate::{Desk, Error, Result, baskets, listings};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -73,18 +73,17 @@ pub(crate) fn quote(
     for id in wanted.iter().flat_map(|line| std::iter::once(&line.product_id).chain(&line.substitute_for)) {
         products.push(listings::product(&catalogue, id)?);
     }
-    let holdings = listings::read(&mut desk.view(), products)?;
-    lookups::count(desk, agent, &request.id, &holdings, holdings.products(), Purpose::Quoting)?;
+    let holdings = listings::look_up(desk, agent, &request.id, products, Purpose::Quoting)?;
 
     let earliest =
-        || wanted.iter().map(|line| calendar.earliest(holdings.listing(&line.product_id).product, desk.now)).max();
+        || wanted.iter().map(|line| calendar.earliest(holdings.listing(&line.product_id).timing, desk.now)).max();
     let deliver_on =
         deliver_on.or(request.needed_by).or_else(earliest).ok_or_else(|| Error::invalid("lines", "there are none"))?;
     let priced = |line: WantedLine| {
         let listing = holdings.listing(&line.product_id);
         Line::new(listing.product, listing.price, line.quantity, line.substitute_for.map(String::from))
     };
-    let basket = Basket::new(deliver_on, wanted.into_iter().map(priced).collect());
+    let basket = baskets::of(&mut desk.view(), deliver_on, wanted.into_iter().map(priced).collect(), old.as_ref())?;
     let hearing =
         Hearing { replaces: old.as_ref(), ..Hearing::of_new(&agent.mandate, &request.binding, &basket, &holdings) };
     let preview = hearing.judge(&mut desk.view())?;

@@ -2,4 +2,5 @@
 
 pub mod export;
 pub mod import;
+pub mod price_service;
 mod table;

@@ -15,8 +15,8 @@ use crate::token::{self, Kind};
 use crate::{Invalid, ensure};
 
 /// The receipt's fields that a passkey's challenge covers.
-const DEAL_FIELDS: [&str; 8] =
-    ["orderId", "kitchen", "deliverOn", "lines", "totalCents", "vat", "quoteDigest", "replaces"];
+const DEAL_FIELDS: [&str; 9] =
+    ["orderId", "kitchen", "deliverOn", "lines", "deliveryFeeCents", "totalCents", "vat", "quoteDigest", "replaces"];
 
 /// What is bought: the part of an order that never changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,7 +6,8 @@ use jiff::civil::{Date, Time, Weekday, date, time};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
-use crate::product::Product;
+use crate::money::{VatChange, VatRate};
+use crate::terms::Weekdays;
 
 /// How far ahead an order may be delivered.
 pub const DAYS_AHEAD_MAX: i32 = 90;
@@ -24,6 +25,17 @@ pub struct Calendar {
     /// For products that state none of their own.
     pub lead_days: u8,
     pub cutoff: Time,
+    /// Oldest first.
+    pub vat_changes: Vec<VatChange>,
+}
+
+/// When one product can come to one kitchen, as far as that differs from the calendar.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub lead_days: Option<u8>,
+    pub cutoff: Option<Time>,
+    pub earliest_day: Option<Date>,
+    pub weekdays: Weekdays,
 }
 
 impl Default for Calendar {
@@ -35,6 +47,7 @@ impl Default for Calendar {
             closed_days: BTreeSet::new(),
             lead_days: 1,
             cutoff: time(15, 0, 0, 0),
+            vat_changes: Vec::new(),
         }
     }
 }
@@ -56,26 +69,41 @@ impl Calendar {
             && !(self.finnish_holidays && is_finnish_holiday(day))
     }
 
-    /// The last moment to order `product` for `day`.
-    pub fn order_by(&self, product: &Product, day: Date) -> Timestamp {
+    pub fn is_delivery_day(&self, weekdays: Weekdays, day: Date) -> bool {
+        weekdays.has(day.weekday()) && self.is_working_day(day)
+    }
+
+    /// What a product listed at `rate` is taxed at when it is delivered on `day`.
+    pub fn vat_on(&self, rate: VatRate, day: Date) -> VatRate {
+        // Changes of one day apply together, so that two rates can swap or shift.
+        let days = self.vat_changes.chunk_by(|a, b| a.from == b.from).take_while(|changes| changes[0].from <= day);
+        days.fold(rate, |rate, changes| {
+            changes.iter().find(|change| change.old == rate).map_or(rate, |change| change.new)
+        })
+    }
+
+    /// The last moment to order for `day`.
+    pub fn order_by(&self, timing: Timing, day: Date) -> Timestamp {
         let earlier = std::iter::successors(day.yesterday().ok(), |day| day.yesterday().ok()).take(DAYS_WALKED_MAX);
-        let last_day = match product.lead_days.unwrap_or(self.lead_days) {
+        let last_day = match timing.lead_days.unwrap_or(self.lead_days) {
             0 => Some(day),
             lead => earlier.filter(|day| self.is_working_day(*day)).nth(usize::from(lead) - 1),
         };
-        let cutoff = product.cutoff.unwrap_or(self.cutoff);
+        let cutoff = timing.cutoff.unwrap_or(self.cutoff);
         last_day.and_then(|day| self.zone.to_timestamp(day.to_datetime(cutoff)).ok()).unwrap_or(Timestamp::UNIX_EPOCH)
     }
 
-    pub fn can_deliver(&self, product: &Product, day: Date, now: Timestamp) -> bool {
-        self.is_working_day(day) && now < self.order_by(product, day)
+    pub fn can_deliver(&self, timing: Timing, day: Date, now: Timestamp) -> bool {
+        self.is_delivery_day(timing.weekdays, day)
+            && timing.earliest_day <= Some(day)
+            && now < self.order_by(timing, day)
     }
 
-    /// The first day that `product` can still be ordered for.
-    pub fn earliest(&self, product: &Product, now: Timestamp) -> Date {
+    /// The first day that can still be ordered for.
+    pub fn earliest(&self, timing: Timing, now: Timestamp) -> Date {
         let today = self.today(now);
         let mut days = std::iter::successors(Some(today), |day| day.tomorrow().ok()).take(DAYS_WALKED_MAX);
-        days.find(|day| self.can_deliver(product, *day, now)).unwrap_or(Date::MAX)
+        days.find(|day| self.can_deliver(timing, *day, now)).unwrap_or(Date::MAX)
     }
 
     /// `Thu 18 Mar 15:00`, in the wholesaler's time.
@@ -103,6 +131,11 @@ pub fn read_weekday(text: &str) -> Option<Weekday> {
     let text = text.trim().to_lowercase();
     let is_named = |names: &[&str; 3]| text.chars().count() >= 2 && names.iter().any(|name| name.starts_with(&text));
     Weekday::Monday.cycle_forward().zip(&NAMES).find(|(_, names)| is_named(names)).map(|(weekday, _)| weekday)
+}
+
+/// `Monday`.
+pub fn weekday_name(weekday: Weekday) -> String {
+    format!("{weekday:?}")
 }
 
 pub fn days_after(day: Date, days: i32) -> Date {
@@ -158,11 +191,20 @@ mod tests {
 
     #[test]
     fn the_cut_off_skips_easter_and_follows_summer_time() {
-        let (calendar, milk) = (Calendar::default(), Product::default());
-        assert_eq!(calendar.order_by(&milk, date(2027, 3, 30)), at("2027-03-25T13:00:00Z"));
-        assert_eq!(calendar.order_by(&milk, date(2027, 3, 31)), at("2027-03-30T12:00:00Z"));
-        assert_eq!(calendar.earliest(&milk, at("2027-03-25T12:59:59Z")), date(2027, 3, 30));
-        assert_eq!(calendar.earliest(&milk, at("2027-03-25T13:00:00Z")), date(2027, 3, 31));
+        let (calendar, milk) = (Calendar::default(), Timing::default());
+        assert_eq!(calendar.order_by(milk, date(2027, 3, 30)), at("2027-03-25T13:00:00Z"));
+        assert_eq!(calendar.order_by(milk, date(2027, 3, 31)), at("2027-03-30T12:00:00Z"));
+        assert_eq!(calendar.earliest(milk, at("2027-03-25T12:59:59Z")), date(2027, 3, 30));
+        assert_eq!(calendar.earliest(milk, at("2027-03-25T13:00:00Z")), date(2027, 3, 31));
+    }
+
+    #[test]
+    fn vat_changes_follow_each_other_by_the_delivery_day() {
+        let changes = ["2028-01-01:13.5=10", "2028-01-01:10=9", "2029-07-01:10=12.5"];
+        let calendar =
+            Calendar { vat_changes: changes.map(|change| change.parse().unwrap()).into(), ..Calendar::default() };
+        let food_on = |day| f64::from(calendar.vat_on(VatRate::FOOD, day));
+        assert_eq!([date(2027, 12, 31), date(2028, 1, 1), date(2029, 7, 1)].map(food_on), [13.5, 10.0, 12.5]);
     }
 
     #[test]

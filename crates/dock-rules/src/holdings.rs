@@ -10,13 +10,14 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::calendar::Calendar;
+use crate::calendar::{Calendar, Timing};
 use crate::money::Cents;
 use crate::order::{Order, Status};
 use crate::product::Product;
 use crate::purchases::Purchases;
 use crate::quote::{Basket, Price};
 use crate::stock::Stock;
+use crate::terms::Weekdays;
 use crate::text::is_default;
 
 /// What one order holds.
@@ -45,6 +46,23 @@ pub struct Listing<'a> {
     pub product: &'a Product,
     pub price: Price,
     pub stock: Stock,
+    pub timing: Timing,
+    /// It is sold only in multiples of this.
+    pub lot_packs: i64,
+    /// False if the wholesaler's service has no price of it for this kitchen. Its `price` must then not be shown.
+    pub is_sold: bool,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(product: &'a Product, price: Price, stock: Stock, weekdays: Weekdays) -> Self {
+        let timing = Timing { lead_days: product.lead_days, cutoff: product.cutoff, earliest_day: None, weekdays };
+        Self { product, price, stock, timing, lot_packs: 1, is_sold: true }
+    }
+
+    /// `packs`, rounded up to whole lots.
+    pub fn in_lots(&self, packs: i64) -> i64 {
+        packs.saturating_add(self.lot_packs - 1) / self.lot_packs * self.lot_packs
+    }
 }
 
 /// The part of the world that one decision touches.
@@ -76,8 +94,8 @@ impl<'a> Holdings<'a> {
 
     /// The cut-off of a basket's earliest line.
     pub fn order_by(&self, basket: &Basket, calendar: &Calendar) -> Timestamp {
-        let products = basket.lines.iter().map(|line| self.listing(&line.product_id).product);
-        products.map(|product| calendar.order_by(product, basket.deliver_on)).min().unwrap_or_default()
+        let timings = basket.lines.iter().map(|line| self.listing(&line.product_id).timing);
+        timings.map(|timing| calendar.order_by(timing, basket.deliver_on)).min().unwrap_or_default()
     }
 
     /// The packs of a product that `old` has set aside, and that its replacement therefore need not find again.

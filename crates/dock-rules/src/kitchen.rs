@@ -11,6 +11,7 @@ use crate::mandate::Mandate;
 use crate::money::Cents;
 use crate::rule::{Finding, Rule};
 use crate::stated::StatedRule;
+use crate::terms::Terms;
 use crate::text::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +39,8 @@ pub struct Profile {
     pub agents: BTreeMap<String, Standing>,
     #[serde(skip_serializing_if = "is_default")]
     pub peppol_id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub terms: Terms,
     /// Part of the kitchen's private memory.
     #[serde(skip_serializing_if = "is_default")]
     pub stated_rules: Vec<StatedRule>,

@@ -22,5 +22,6 @@ pub mod request;
 pub mod rule;
 pub mod stated;
 pub mod stock;
+pub mod terms;
 pub mod text;
 pub mod usual;

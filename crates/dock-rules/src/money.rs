@@ -1,7 +1,9 @@
 //! Integer euro cents, and VAT.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +54,30 @@ impl From<VatRate> for f64 {
     }
 }
 
+/// From a delivery day on, what was taxed at one rate is taxed at another. Written `2028-01-01:13.5=12`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VatChange {
+    pub from: Date,
+    pub old: VatRate,
+    pub new: VatRate,
+}
+
+impl FromStr for VatChange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let rate = |text: &str| {
+            text.trim().parse().ok().filter(|pct| (0.0..=100.0).contains(pct)).map(|pct: f64| VatRate::from(pct))
+        };
+        let read = || {
+            let (from, rates) = text.split_once(':')?;
+            let (old, new) = rates.split_once('=')?;
+            Some(Self { from: from.trim().parse().ok()?, old: rate(old)?, new: rate(new)? })
+        };
+        read().ok_or("write it as DATE:OLD=NEW, such as 2028-01-01:13.5=12")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Vat {
@@ -60,11 +86,18 @@ pub struct Vat {
     pub vat_cents: Cents,
 }
 
-/// Adds the bases up by rate first, so that each rate is rounded once.
-pub fn vat_by_rate(bases: impl IntoIterator<Item = (VatRate, Cents)>) -> Vec<Vat> {
+/// Adds the bases up by rate first, so that each rate is rounded once. A delivery fee is taxed as the goods that it
+/// brings, so it is shared between their rates.
+pub fn vat_by_rate(bases: impl IntoIterator<Item = (VatRate, Cents)>, mut fee_cents: Cents) -> Vec<Vat> {
     let mut by_rate = BTreeMap::<VatRate, Cents>::new();
     for (rate, cents) in bases {
         *by_rate.entry(rate).or_default() += cents;
+    }
+    let mut goods_cents: Cents = by_rate.values().sum();
+    for base_cents in by_rate.values_mut().filter(|cents| **cents > 0) {
+        let its_share = share(fee_cents, *base_cents, goods_cents);
+        (fee_cents, goods_cents) = (fee_cents - its_share, goods_cents - *base_cents);
+        *base_cents += its_share;
     }
     let vat =
         |(rate_pct, base_cents): (VatRate, Cents)| Vat { rate_pct, base_cents, vat_cents: rate_pct.on(base_cents) };
@@ -77,7 +110,7 @@ mod tests {
 
     #[test]
     fn vat_is_rounded_half_up_once_per_rate() {
-        let vat = vat_by_rate([(VatRate::FOOD, 50), (VatRate::GENERAL, 100), (VatRate::FOOD, 50)]);
+        let vat = vat_by_rate([(VatRate::FOOD, 50), (VatRate::GENERAL, 100), (VatRate::FOOD, 50)], 0);
         assert_eq!(vat.iter().map(|v| (v.base_cents, v.vat_cents)).collect::<Vec<_>>(), [(100, 14), (100, 26)]);
     }
 

@@ -77,8 +77,12 @@ impl OwnPrice {
 
 impl Price {
     pub fn of(product: &Product, own: Option<OwnPrice>) -> Self {
+        let own_cents = own.and_then(|own| own.pack_cents(product));
+        Self::against_list(product, own_cents.unwrap_or_else(|| product.pack_cents(product.price_cents)))
+    }
+
+    pub fn against_list(product: &Product, pack_cents: Cents) -> Self {
         let list = product.pack_cents(product.price_cents);
-        let pack_cents = own.and_then(|own| own.pack_cents(product)).unwrap_or(list);
         Self { pack_cents, list_pack_cents: (pack_cents < list).then_some(list) }
     }
 }
@@ -114,16 +118,27 @@ pub struct Basket {
     #[schemars(with = "String")]
     pub deliver_on: Date,
     pub lines: Vec<Line>,
-    /// Goods and deposits, without VAT.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delivery_fee_cents: Cents,
+    /// Goods, deposits and any delivery fee, without VAT.
     pub total_cents: Cents,
     pub vat: Vec<Vat>,
 }
 
 impl Basket {
     pub fn new(deliver_on: Date, lines: Vec<Line>) -> Self {
-        let total_cents = lines.iter().map(Line::charge_cents).sum();
-        let vat = vat_by_rate(lines.iter().map(|line| (line.tax_rate_pct, line.line_total_cents)));
-        Self { deliver_on, lines, total_cents, vat }
+        Self::with_fee(deliver_on, lines, 0)
+    }
+
+    pub fn with_fee(deliver_on: Date, lines: Vec<Line>, delivery_fee_cents: Cents) -> Self {
+        let total_cents = lines.iter().map(Line::charge_cents).sum::<Cents>() + delivery_fee_cents;
+        let vat = vat_by_rate(lines.iter().map(|line| (line.tax_rate_pct, line.line_total_cents)), delivery_fee_cents);
+        Self { deliver_on, lines, delivery_fee_cents, total_cents, vat }
+    }
+
+    /// Without deposits or fee.
+    pub fn goods_cents(&self) -> Cents {
+        self.lines.iter().map(|line| line.line_total_cents).sum()
     }
 
     /// Packs by product, in the order of their ids. A product may be on several lines.

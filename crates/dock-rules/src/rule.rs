@@ -19,6 +19,7 @@ pub enum Rule {
     LiveLookupLimit,
     ConnectorRateLimit,
     ConnectorRevoked,
+    PriceService,
     // Changing an order.
     OrderClosed,
     SignedByPerson,
@@ -39,6 +40,8 @@ pub enum Rule {
     AllergenEvidence,
     CutOff,
     OutOfStock,
+    LotSize,
+    MinimumOrder,
     WeeklyBudget,
     // The gate asks a person.
     PerOrderLimit,
@@ -63,7 +66,7 @@ impl Rule {
 
     /// Whether no price can be honoured, so that even a quote is refused.
     pub fn voids_the_price(self) -> bool {
-        matches!(self, Self::NotSold | Self::CutOff | Self::OutOfStock)
+        matches!(self, Self::NotSold | Self::CutOff | Self::OutOfStock | Self::LotSize)
     }
 }
 

@@ -92,6 +92,8 @@ CREATE TABLE orders (
     seq BIGINT NOT NULL,
     status TEXT NOT NULL,
     deliver_on TEXT NOT NULL,
+    goods_cents BIGINT NOT NULL,
+    fee_cents BIGINT NOT NULL,
     -- Of its products and amounts, while it is live.
     lines_digest BIGINT,
     waits_until BIGINT,

@@ -61,6 +61,15 @@ impl Writer<'_> {
         Ok(found.into_iter().map(Option::unwrap_or_default).collect())
     }
 
+    /// As [`Self::lock_stock`], for products whose stock is reported from outside: each gets a row to lock.
+    pub fn lock_live_stock(&mut self, products: &[&str]) -> Result<Vec<Stock>> {
+        for id in products {
+            // The update that changes nothing takes the lock, in the same order as the inserts.
+            self.execute("INSERT INTO stock (product) VALUES ($1) ON CONFLICT (product) DO UPDATE SET count_number = stock.count_number", &params![*id])?;
+        }
+        self.stock(products)
+    }
+
     /// Adds the difference between two readings, so that it is right for an unlocked row too.
     pub fn update_stock(&mut self, product: &str, stock: &Stock, before: &Stock) -> Result<()> {
         // Reported stock always has a row, and an update is cheaper than an insert that fails.

@@ -38,6 +38,9 @@ pub enum Fault {
     Busy,
     #[error("the store is unavailable: {0}")]
     Unavailable(String),
+    /// The work cannot go on without outside facts about these things. Whoever began it fetches them and tries again.
+    #[error("a transaction needs facts from outside")]
+    Wanting(Vec<String>),
     #[error("{0}")]
     Internal(String),
 }

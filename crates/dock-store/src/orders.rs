@@ -1,6 +1,7 @@
 //! Orders.
 
 use dock_rules::order::{Order, Status};
+use dock_rules::terms::DayOrders;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -50,6 +51,14 @@ impl Reader<'_> {
         self.all(sql, &params![kitchen, &day.to_string(), lines_digest], |row| row.string(0))
     }
 
+    /// The orders for `day` that stand, apart from the two in `except`.
+    pub fn day_orders(&mut self, kitchen: &str, day: Date, except: [&str; 2]) -> Result<DayOrders> {
+        let sql = "SELECT CAST(COALESCE(SUM(goods_cents), 0) AS BIGINT), COALESCE(MAX(fee_cents), 0) FROM orders
+            WHERE kitchen = $1 AND deliver_on = $2 AND id NOT IN ($3, $4) AND status IN ('pending_approval', 'committed', 'delivered')";
+        let read = |row: &dyn Row| Ok(DayOrders { goods_cents: row.int(0)?, fee_cents: row.int(1)? });
+        Ok(self.one(sql, &params![kitchen, &day.to_string(), except[0], except[1]], read)?.unwrap_or_default())
+    }
+
     /// The ids of all waiting orders, of every kitchen.
     pub fn waiting_order_ids(&mut self) -> Result<Vec<String>> {
         self.all("SELECT id FROM orders WHERE waits_until IS NOT NULL", &[], |row| row.string(0))
@@ -67,9 +76,9 @@ impl Writer<'_> {
     pub fn insert_order(&mut self, order: &Order, seq: i64, lines_digest: i64) -> Result<()> {
         let (day, waits_until) = (order.basket.deliver_on.to_string(), order.waits_until().map(Timestamp::as_second));
         self.execute(
-            "INSERT INTO orders (id, kitchen, seq, status, deliver_on, lines_digest, waits_until, body)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-            &params![&order.id, &order.kitchen, seq, name(order.status), &day, lines_digest, waits_until, &json(order)],
+            "INSERT INTO orders (id, kitchen, seq, status, deliver_on, lines_digest, waits_until, body, goods_cents, fee_cents)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+            &params![&order.id, &order.kitchen, seq, name(order.status), &day, lines_digest, waits_until, &json(order), order.basket.goods_cents(), order.basket.delivery_fee_cents],
         )
     }
 

@@ -3,13 +3,16 @@
 use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, Command};
 use dock_app::{Location, Settings};
+use dock_connect::price_service::HttpPriceService;
 use dock_rules::allowance::Limits;
 use dock_rules::calendar::{Calendar, LEAD_DAYS_MAX, read_weekday};
+use dock_rules::money::VatChange;
 use jiff::civil::{Date, Time, Weekday};
 use jiff::tz::TimeZone;
 use url::Url;
@@ -100,6 +103,24 @@ pub struct MoreOptions {
     /// The time of the cut-off, for products that state none [default: 15:00]
     #[arg(long, global = true, hide_short_help = true, env = "DOCK_CUTOFF", value_name = "TIME")]
     cutoff: Option<Time>,
+    /// VAT rates that change with the delivery day, such as 2028-01-01:13.5=12
+    #[arg(
+        long,
+        global = true,
+        hide_short_help = true,
+        env = "DOCK_VAT_CHANGES",
+        value_name = "CHANGES",
+        value_delimiter = ','
+    )]
+    vat_changes: Vec<VatChange>,
+    /// The wholesaler's own service to ask for prices and stock, instead of the imported ones
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_PRICE_SERVICE_URL", value_name = "URL")]
+    #[arg(hide_env_values = true, hide_default_value = true)]
+    price_service_url: Option<Url>,
+    /// A bearer token for the price service
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_PRICE_SERVICE_TOKEN", value_name = "TOKEN")]
+    #[arg(hide_env_values = true, hide_default_value = true)]
+    price_service_token: Option<String>,
 }
 
 fn origin(text: &str) -> Result<String> {
@@ -156,9 +177,13 @@ impl Options {
             .map_or_else(|| Location::Folder(self.folder()), Location::Postgres)
     }
 
-    pub fn settings(&self) -> Settings {
-        let (more, usual) = (self.more.clone(), Calendar::default());
-        Settings {
+    pub fn settings(&self) -> Result<Settings> {
+        let (mut more, usual) = (self.more.clone(), Calendar::default());
+        more.vat_changes.sort_by_key(|change| change.from);
+        let price_service =
+            more.price_service_url.map(|url| HttpPriceService::new(url, more.price_service_token)).transpose()?;
+        Ok(Settings {
+            price_service: price_service.map(|service| Arc::new(service) as _),
             public_url: self.public_url.clone().unwrap_or_else(|| format!("http://localhost:{}", self.listen.port())),
             wholesaler_name: more.wholesaler_name.unwrap_or_else(|| "your wholesaler".into()),
             wholesaler_jwk: more.wholesaler_jwk,
@@ -174,7 +199,8 @@ impl Options {
                 closed_days: more.closed_days.into_iter().collect(),
                 lead_days: more.lead_days.unwrap_or(usual.lead_days),
                 cutoff: more.cutoff.unwrap_or(usual.cutoff),
+                vat_changes: more.vat_changes,
             },
-        }
+        })
     }
 }

@@ -35,16 +35,16 @@ fn rule_concern(key: String, text: &str, rule: &StatedRule, choices: Vec<Choice>
 pub(super) fn about_day(intake: &Intake, shelves: &[Shelf<'_>], day: Date, facts: Facts<'_>) -> Option<Ask> {
     let Facts { calendar, now, .. } = facts;
     let can_come =
-        |shelf: &Shelf<'_>, day| shelf.equals().any(|ware| calendar.can_deliver(ware.listing.product, day, now));
+        |shelf: &Shelf<'_>, day| shelf.equals().any(|ware| calendar.can_deliver(ware.listing.timing, day, now));
     let late: Vec<_> = shelves.iter().filter(|shelf| !can_come(shelf, day)).collect();
-    late.first()?;
+    let weekdays = late.first()?.lead().timing.weekdays;
 
     let works = |day: &Date| shelves.iter().all(|shelf| can_come(shelf, *day));
     let later = (1..=dock_rules::calendar::DAYS_AHEAD_MAX)
         .map(|ahead| days_after(facts.today(), ahead))
         .filter(|other| *other > day)
         .find(works);
-    let earlier = (1..=4).map(|back| days_after(day, -back)).find(works);
+    let earlier = (1..7).map(|back| days_after(day, -back)).find(works);
     let move_to =
         |day: Date| Choice::new(format!("use_{day}"), format!("Deliver on {}", day_name(day)), Effect::SetDay(day));
     let mut choices: Vec<_> = later.into_iter().chain(earlier).map(move_to).collect();
@@ -55,7 +55,7 @@ pub(super) fn about_day(intake: &Intake, shelves: &[Shelf<'_>], day: Date, facts
     choices.push(Choice::cancel());
 
     let texts: Vec<_> =
-        late.iter().filter(|_| calendar.is_working_day(day)).map(|shelf| shelf.item.text.clone()).collect();
+        late.iter().filter(|_| calendar.is_delivery_day(weekdays, day)).map(|shelf| shelf.item.text.clone()).collect();
     let message = match texts.len() {
         0 => format!("There is no delivery on {}.", day_name(day)),
         1..=LATE_ITEMS_NAMED => format!("It is too late to order {} for {}.", listed(&texts, "and"), day_name(day)),

@@ -146,10 +146,11 @@ impl Intake {
 
     /// The day asked for; the last delivery day up to the one given as the latest; else the first that works.
     fn day(&self, shelves: &[Shelf<'_>], facts: Facts<'_>) -> Date {
-        let earliest = shelves.iter().map(|shelf| facts.calendar.earliest(shelf.lead().product, facts.now)).max();
+        let earliest = shelves.iter().map(|shelf| facts.calendar.earliest(shelf.lead().timing, facts.now)).max();
+        let weekdays = shelves.first().map(|shelf| shelf.lead().timing.weekdays).unwrap_or_default();
         let latest = self.deliver_by.map(|by| {
             let mut days = (0..14).map(|back| days_after(by, -back)).take_while(|day| *day >= facts.today());
-            days.find(|day| facts.calendar.is_working_day(*day)).unwrap_or(by)
+            days.find(|day| facts.calendar.is_delivery_day(weekdays, *day)).unwrap_or(by)
         });
         self.deliver_on.or(latest).or(earliest).unwrap_or(facts.today())
     }

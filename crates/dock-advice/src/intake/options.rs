@@ -136,7 +136,7 @@ fn card(number: usize, mut tags: Vec<Tag>, filling: &Filling, pickers: &[Picker<
         pros.push("What the kitchen usually buys, or named".to_owned());
     }
     match total_cents - least_cents {
-        0 => pros.push(format!("The lowest price: {}", euros(total_cents))),
+        0 => pros.push("The lowest price".to_owned()),
         more => cons.push(format!("{} more than the cheapest", euros(more))),
     }
     if let Some(on_time) = lines.iter().map(|line| product_of(line).on_time_pct).sum::<Option<f32>>() {

@@ -27,6 +27,7 @@ pub(super) fn cost(lines: &[Line]) -> Cents {
 
 impl<'a> Picker<'_, 'a> {
     fn line(&self, listing: &Listing<'_>, packs: i64) -> Option<Line> {
+        let packs = listing.in_lots(packs);
         (1..=self.facts.supply(listing, self.day))
             .contains(&packs)
             .then(|| Line::new(listing.product, listing.price, packs, None))
@@ -69,7 +70,7 @@ impl<'a> Picker<'_, 'a> {
     pub fn cheapest(&self) -> Option<Vec<Line>> {
         let equals: Vec<_> = self.shelf.equals().map(|ware| ware.listing).collect();
         let mixed = |large: &Listing<'_>, small: &Listing<'_>| {
-            let packs = self.shelf.packs_of(large.product)? - 1;
+            let packs = large.in_lots(self.shelf.packs_of(large.product)?) - large.lot_packs;
             let rest =
                 self.rest_after(large.product, packs).filter(|_| small.price.pack_cents < large.price.pack_cents)?;
             Some(vec![self.line(large, packs)?, self.line(small, rest.packs_of(small.product)?)?])

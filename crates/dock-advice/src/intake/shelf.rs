@@ -11,6 +11,7 @@ use crate::facts::Facts;
 use crate::memory::USUAL_TIMES_MIN;
 use crate::search::Fit;
 
+const NOT_SOLD: &str = "The wholesaler does not sell it.";
 pub(super) const LEFT_OUT: &str = "The buyer left it out.";
 
 #[derive(Clone, Copy)]
@@ -52,6 +53,8 @@ impl<'a> Shelf<'a> {
             match findings.into_iter().flatten().next() {
                 Some(finding) if item.is_picked && position == 0 => return Stocked::Empty(finding.message),
                 Some(finding) => refusal = refusal.or(Some(finding.message)),
+                None if !listing.is_sold && item.is_picked && position == 0 => return Stocked::Empty(NOT_SOLD.into()),
+                None if !listing.is_sold => {}
                 None => wares.push(Ware {
                     listing,
                     fit: candidate.fit,
@@ -60,7 +63,7 @@ impl<'a> Shelf<'a> {
             }
         }
         let Some(first) = wares.first().copied() else {
-            return Stocked::Empty(refusal.unwrap_or_else(|| "The wholesaler does not sell it.".into()));
+            return Stocked::Empty(refusal.unwrap_or_else(|| NOT_SOLD.into()));
         };
 
         let rule_against = |ware: &Ware<'a>| {

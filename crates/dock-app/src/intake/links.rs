@@ -102,8 +102,12 @@ pub async fn answer(
         )?;
         Ok(issue(desk, &mut standing)?.map_or(Answered::Done, Answered::More))
     };
-    match person.filter(|person| person.kitchen.as_ref() == Some(&kitchen_id)) {
-        Some(person) => people::act(app, person, work).await,
-        None => app.at_desk(&kitchen_id, Actor::Buyer, work).await,
-    }
+    let person = person.filter(|person| person.kitchen.as_ref() == Some(&kitchen_id));
+    let answered = app.with_live_prices(&kitchen_id, || async {
+        match person {
+            Some(person) => people::act(app, person, work.clone()).await,
+            None => app.at_desk(&kitchen_id, Actor::Buyer, work.clone()).await,
+        }
+    });
+    answered.await
 }

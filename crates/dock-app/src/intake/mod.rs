@@ -10,7 +10,7 @@ use dock_proof::ledger::Private;
 use dock_proof::ledger::event::{self, Event, IntakeStep};
 use dock_rules::gate::Outcome;
 use dock_rules::holdings::Holdings;
-use dock_rules::quote::Basket;
+use dock_rules::money::euros;
 use dock_rules::request::Request;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ use crate::lookups::{self, Purpose};
 use crate::operations::Agent;
 use crate::orders::Hearing;
 use crate::quotes::{self, Offered, WantedLine};
-use crate::{Desk, Error, Result, View, listings, requests};
+use crate::{Desk, Error, Result, View, baskets, listings, requests};
 
 /// What is stored of an intake.
 #[derive(Serialize, Deserialize)]
@@ -134,7 +134,12 @@ impl Standing {
         holdings: &Holdings<'_>,
     ) -> Result<()> {
         for card in &mut options.cards {
-            let basket = Basket::new(options.deliver_on, card.lines.clone());
+            let basket = baskets::of(&mut desk.view(), options.deliver_on, card.lines.clone(), None)?;
+            card.cons.extend(
+                (basket.delivery_fee_cents > 0)
+                    .then(|| format!("Includes the day's delivery fee of {}", euros(basket.delivery_fee_cents))),
+            );
+            (card.total_cents, card.lines) = (basket.total_cents, basket.lines.clone());
             card.gate =
                 Hearing::of_new(&agent.mandate, &self.request.binding, &basket, holdings).judge(&mut desk.view())?;
             card.cons.extend(card.gate.rules.first().map(|finding| format!("Needs a sign-off: {}", finding.message)));

@@ -84,13 +84,13 @@ pub(super) async fn find_alternatives(call: Call, input: FindAlternatives) -> Re
         let holdings = listings::read(&mut desk.view(), hits.iter().map(|hit| hit.product).chain([product]).collect())?;
         let facts = adviser.facts(&holdings);
         let quantity = input.quantity.or_else(|| usual_quantity(product, facts)).unwrap_or(Quantity::packs(1));
-        let day = asked_day.or(request.needed_by).unwrap_or_else(|| calendar.earliest(product, facts.now));
+        let day = asked_day.or(request.needed_by).unwrap_or_else(|| calendar.earliest(holdings.listing(&product.id).timing, facts.now));
         let wish = Wish { original: holdings.listing(&product.id), quantity, day };
 
         let mut judged = Vec::new();
         for substitute in wish.substitutes(&hits, facts) {
             let basket = Basket::new(day, vec![substitute.line.clone()]);
-            judged.push((substitute, Hearing::of_new(&agent.mandate, &binding, &basket, &holdings).judge(&mut desk.view())?));
+            judged.push((substitute, Hearing { is_partial: true, ..Hearing::of_new(&agent.mandate, &binding, &basket, &holdings) }.judge(&mut desk.view())?));
         }
         wish.rank(&mut judged, input.rank_by);
         judged.truncate(input.limit.unwrap_or(3));

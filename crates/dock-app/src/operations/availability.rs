@@ -10,8 +10,8 @@ use super::call::Call;
 use super::fields::{Day, Id};
 use super::product_view::{Asked, Live};
 use super::reply::{Answer, Replied};
-use crate::lookups::{self, Purpose};
-use crate::{Desk, Result, listings, requests};
+use crate::lookups::Purpose;
+use crate::{Desk, Error, Result, listings, requests};
 
 pub const LIVE_PRODUCTS_MAX: usize = 10;
 
@@ -36,10 +36,10 @@ pub struct Availability {
 #[serde(rename_all = "camelCase")]
 struct LiveOffer {
     product_id: String,
-    /// False for a product that is no longer sold.
+    /// False for a product that is not sold to this kitchen. It then has no other fields.
     sold: bool,
     #[serde(flatten)]
-    live: Live,
+    live: Option<Live>,
 }
 
 pub(super) async fn check_availability(call: Call, input: CheckAvailability) -> Result<Replied<Availability>> {
@@ -47,12 +47,8 @@ pub(super) async fn check_availability(call: Call, input: CheckAvailability) -> 
         let ids: Vec<&str> = input.product_ids.iter().map(|id| &**id).collect();
         let asked = Asked { deliver_on: input.deliver_on.map(|day| day.0), quantity: input.quantity };
         let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
-        let catalogue = desk.app.catalogue();
-        let offer = |(id, live): (&&str, Live)| LiveOffer {
-            product_id: (*id).to_owned(),
-            sold: catalogue.product(id).is_some_and(|product| !product.retired),
-            live,
-        };
+        let offer =
+            |(id, live): (&&str, Option<Live>)| LiveOffer { product_id: (*id).to_owned(), sold: live.is_some(), live };
         let offers = ids.iter().zip(live?).map(offer).collect();
         Ok(Answer::new(
             200,
@@ -63,14 +59,17 @@ pub(super) async fn check_availability(call: Call, input: CheckAvailability) -> 
     checked.await
 }
 
-/// The request that the lookup belongs to, and each product's live facts, or why the allowance withholds them.
+/// For each product, unless it is not sold to this kitchen; or why they are all withheld.
+type LiveFacts = Result<Vec<Option<Live>>, Finding>;
+
+/// Also gives the request that the lookup belongs to.
 pub(super) fn look_up(
     desk: &mut Desk<'_, '_>,
     agent: &Agent,
     request_id: Option<&str>,
     product_ids: &[&str],
     asked: Asked,
-) -> Result<(String, Result<Vec<Live>, Finding>)> {
+) -> Result<(String, LiveFacts)> {
     requests::check_day(desk, "deliverOn", asked.deliver_on)?;
     let catalogue = desk.app.catalogue();
     let products = product_ids.iter().map(|id| listings::product(&catalogue, id)).collect::<Result<_>>()?;
@@ -80,12 +79,15 @@ pub(super) fn look_up(
         desk.tx.save_request(&desk.kitchen.id, &request)?;
     }
     let asked = Asked { deliver_on: asked.deliver_on.or(request.needed_by), ..asked };
-    let holdings = listings::read(&mut desk.view(), products)?;
-    let live = lookups::count(desk, agent, &request.id, &holdings, holdings.products(), Purpose::Browsing).map(|()| {
-        product_ids
-            .iter()
-            .map(|id| Live::new(holdings.listing(id), asked, &desk.app.settings.calendar, desk.now))
-            .collect()
-    });
+    let live = match listings::look_up(desk, agent, &request.id, products, Purpose::Browsing) {
+        Err(Error::Refused(mut refusal)) if !refusal.findings.is_empty() => Err(refusal.findings.remove(0)),
+        holdings => {
+            let (holdings, calendar) = (holdings?, &desk.app.settings.calendar);
+            let sold = product_ids
+                .iter()
+                .map(|id| Some(holdings.listing(id)).filter(|listing| listing.is_sold && !listing.product.retired));
+            Ok(sold.map(|listing| listing.map(|listing| Live::new(listing, asked, calendar, desk.now))).collect())
+        }
+    };
     Ok((request.id, live))
 }

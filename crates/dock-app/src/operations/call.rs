@@ -53,6 +53,7 @@ impl Credentials<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Idempotency {
     key_digest: String,
     input_digest: String,
@@ -92,6 +93,7 @@ impl Idempotency {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Call {
     pub app: Arc<App>,
     pub agent: Agent,

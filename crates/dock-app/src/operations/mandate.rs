@@ -1,6 +1,6 @@
 //! `read_mandate`.
 
-use dock_rules::calendar::days_after;
+use dock_rules::calendar::{days_after, weekday_name};
 use dock_rules::mandate::Mandate;
 use dock_rules::money::Cents;
 use jiff::civil::Date;
@@ -19,6 +19,10 @@ pub struct Terms {
     mandate: Mandate,
     kitchen_name: String,
     suspended: bool,
+    /// The wholesaler's terms for this kitchen. The minimum and the fee apply once for each delivery day.
+    delivery_days: Vec<String>,
+    minimum_order_cents: Cents,
+    delivery_fee_cents: Cents,
     /// This week's, over all the kitchen's agents. Waiting orders count.
     budget: Budget,
     /// In the wholesaler's time zone.
@@ -47,7 +51,11 @@ pub(super) async fn read_mandate(call: Call, _: Nothing) -> Result<Replied<Terms
         let week_from = calendar.week(view.now);
         let spent_cents = view.kitchen.state.spent_in(week_from);
         let left_cents = (mandate.weekly_budget_cents - spent_cents).max(0);
+        let terms = view.kitchen.profile.terms;
         Ok(Terms {
+            delivery_days: terms.delivery_days.among(&calendar.weekdays).map(weekday_name).collect(),
+            minimum_order_cents: terms.minimum_order_cents,
+            delivery_fee_cents: terms.delivery_fee_cents,
             kitchen_name: view.kitchen.profile.name.clone(),
             suspended: view.kitchen.profile.is_suspended(&mandate.sub),
             budget: Budget { week_from, week_to: days_after(week_from, 6), spent_cents, left_cents },

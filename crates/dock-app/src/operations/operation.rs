@@ -136,10 +136,11 @@ impl Operation {
         let agent = credentials.authenticate(app).await?;
         self.input.check(&mut input)?;
         let idempotency = key.map(|key| Idempotency::new(&agent, key, self.name, &input)).transpose()?;
-        (self.run)(
-            Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency, forms },
-            input,
-        )?
-        .await
+        let call = Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency, forms };
+        if app.settings.price_service.is_none() {
+            return (self.run)(call, input)?.await;
+        }
+        app.with_live_prices(&call.agent.mandate.kitchen, || async { (self.run)(call.clone(), input.clone())?.await })
+            .await
     }
 }

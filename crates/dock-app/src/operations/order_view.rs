@@ -5,6 +5,7 @@ use dock_rules::mandate::Approver;
 use dock_rules::money::{Cents, Vat};
 use dock_rules::order::{Markings, Order, Status};
 use dock_rules::quote::Line;
+use dock_rules::text::is_default;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -21,7 +22,7 @@ pub struct Heading {
     agent_id: String,
     status: Status,
     summary: String,
-    /// Goods and deposits, without VAT.
+    /// Goods, deposits and any delivery fee, without VAT.
     total_cents: Cents,
     #[schemars(with = "String")]
     deliver_on: Date,
@@ -63,6 +64,8 @@ pub struct OrderView {
     #[serde(flatten)]
     heading: Heading,
     lines: Vec<Line>,
+    #[serde(skip_serializing_if = "is_default")]
+    delivery_fee_cents: Cents,
     vat: Vec<Vat>,
     /// What the gate decided when the order was placed.
     decision: Decision,
@@ -106,6 +109,13 @@ impl OrderView {
             Some(sign_off) => Decision { outcome: Outcome::PendingApproval, rules: sign_off.rules, notes: order.notes },
             None => Decision { outcome: Outcome::Committed, rules: Vec::new(), notes: order.notes },
         };
-        Self { heading, lines: order.basket.lines, vat: order.basket.vat, decision, confirmation: order.confirmation }
+        Self {
+            heading,
+            lines: order.basket.lines,
+            delivery_fee_cents: order.basket.delivery_fee_cents,
+            vat: order.basket.vat,
+            decision,
+            confirmation: order.confirmation,
+        }
     }
 }

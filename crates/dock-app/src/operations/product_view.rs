@@ -129,6 +129,9 @@ pub struct Live {
     #[serde(skip_serializing_if = "is_default")]
     deposit_cents: Cents,
     tax_rate_pct: VatRate,
+    /// It is sold only in multiples of this many packs.
+    #[serde(skip_serializing_if = "is_default")]
+    lot_size: Option<i64>,
     /// Priced at a nominal weight.
     #[serde(skip_serializing_if = "is_default")]
     estimated: bool,
@@ -167,11 +170,11 @@ pub struct Asked {
 
 impl Live {
     pub fn new(listing: &Listing<'_>, asked: Asked, calendar: &Calendar, now: Timestamp) -> Self {
-        let Listing { product, price, stock } = *listing;
-        let earliest_deliver_on = calendar.earliest(product, now);
+        let Listing { product, price, stock, timing, lot_packs, .. } = *listing;
+        let earliest_deliver_on = calendar.earliest(timing, now);
         let day = asked.deliver_on.unwrap_or(earliest_deliver_on);
         let available_packs = stock.free_on(day).map(|free| free.max(0));
-        let packs = asked.quantity.and_then(|quantity| quantity.packs_of(product));
+        let packs = asked.quantity.and_then(|quantity| quantity.packs_of(product)).map(|packs| listing.in_lots(packs));
         Self {
             unit_price_cents: price.pack_cents,
             list_unit_price_cents: price.list_pack_cents,
@@ -179,13 +182,14 @@ impl Live {
                 .content
                 .map(|content| PricePer { cents: content.unit_cents(price.pack_cents), unit: content.total.unit }),
             deposit_cents: product.deposit_cents(),
-            tax_rate_pct: product.vat_rate(),
+            tax_rate_pct: calendar.vat_on(product.vat_rate(), day),
+            lot_size: Some(lot_packs).filter(|packs| *packs > 1),
             estimated: product.is_weighed(),
             available_packs,
             restock_on: stock.count.restock_on,
             earliest_deliver_on,
-            order_by: calendar.order_by(product, day),
-            meets_day: asked.deliver_on.map(|day| calendar.can_deliver(product, day, now)),
+            order_by: calendar.order_by(timing, day),
+            meets_day: asked.deliver_on.map(|day| calendar.can_deliver(timing, day, now)),
             packs,
             in_stock: available_packs.is_none_or(|available| available >= packs.unwrap_or(1)),
         }

@@ -129,7 +129,7 @@ pub(super) async fn find_products(call: Call, input: FindProducts) -> Result<Rep
     let looked_up = call.write(move |desk, agent| {
         let ids: Vec<&str> = found.products.iter().take(LIVE_PRODUCTS_MAX).map(|product| product.id.as_str()).collect();
         let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
-        let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.live = Some(live))).err();
+        let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.live = live)).err();
         let next_step = match &live_withheld {
             _ if found.search.not_sold => NOTHING_FITS,
             Some(_) => "Live prices are withheld for now (see liveWithheld). Do not search on for prices; request_quote may still work.",

@@ -8,7 +8,7 @@ use dock_rules::mandate::Mandate;
 use dock_rules::order::Order;
 use dock_rules::quote::Basket;
 
-use crate::{Result, View};
+use crate::{Result, View, baskets};
 
 /// The part of a [`Case`] that the caller knows. The rest is looked up here.
 pub(crate) struct Hearing<'a> {
@@ -19,16 +19,20 @@ pub(crate) struct Hearing<'a> {
     pub quote: Option<QuoteStanding<'a>>,
     pub waiting: Option<&'a Order>,
     pub replaces: Option<&'a Order>,
+    /// The lines are only a part of an order, so the minimum order does not apply to them.
+    pub is_partial: bool,
 }
 
 impl<'a> Hearing<'a> {
     /// Of lines that are not yet quoted, and that replace nothing.
     pub fn of_new(mandate: &'a Mandate, binding: &'a Binding, basket: &'a Basket, holdings: &'a Holdings<'a>) -> Self {
-        Self { mandate, binding, basket, holdings, quote: None, waiting: None, replaces: None }
+        Self { mandate, binding, basket, holdings, quote: None, waiting: None, replaces: None, is_partial: false }
     }
 
     pub fn judge(self, view: &mut View<'_, '_>) -> Result<Decision> {
-        let Self { mandate, binding, basket, holdings, quote, waiting, replaces } = self;
+        let Self { mandate, binding, basket, holdings, quote, waiting, replaces, is_partial } = self;
+        let others = baskets::others_on(view, basket.deliver_on, [waiting, replaces])?;
+        let minimum_cents = if is_partial { 0 } else { view.kitchen.profile.terms.minimum_order_cents };
         let alike = view.tx.live_orders_like(&view.kitchen.id, basket.deliver_on, lines_digest(basket))?;
         let is_in_hand = |id: &String| waiting.into_iter().chain(replaces).any(|order| order.id == *id);
         Ok(gate::judge(&Case {
@@ -44,6 +48,7 @@ impl<'a> Hearing<'a> {
             holdings,
             waiting,
             replaces,
+            minimum_goods_cents: minimum_cents - others.goods_cents,
             duplicate_of: alike.iter().find(|id| !is_in_hand(id)).map(String::as_str),
         }))
     }

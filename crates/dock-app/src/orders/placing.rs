@@ -14,7 +14,7 @@ use super::hearing::lines_digest;
 use super::recording::{change_of, commit};
 use super::{Hearing, find, find_linked};
 use crate::operations::Agent;
-use crate::{Desk, Error, Result, listings};
+use crate::{Desk, Error, Result, baskets, listings};
 
 #[derive(Default)]
 pub(crate) struct Placing {
@@ -27,14 +27,17 @@ pub(crate) struct Placing {
 }
 
 pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) -> Result<Order> {
-    let (mut request, SignedQuote { quote, digest }) = unbought_quote(desk, &placing)?;
+    let (mut request, SignedQuote { mut quote, digest }) = unbought_quote(desk, &placing)?;
     if quote.replaces.as_ref().zip(placing.replaces.as_ref()).is_some_and(|(quoted, given)| quoted != given) {
         return Err(Error::invalid("replaces", "the quote was made to replace another order"));
     }
     let replaces = placing.replaces.or(quote.replaces);
     let mut old = find_linked(&mut desk.view(), replaces.as_ref())?;
+    quote.basket = baskets::as_placed(&mut desk.view(), quote.basket, old.as_ref())
+        .map_err(|error| error.about(&request.id, None))?;
     let (catalogue, calendar) = (desk.app.catalogue(), &desk.app.settings.calendar);
-    let mut locked = listings::lock(desk, &catalogue, &[Some(&quote.basket), old.as_ref().map(|old| &old.basket)])?;
+    let mut locked =
+        listings::lock_to_judge(desk, &catalogue, &[Some(&quote.basket), old.as_ref().map(|old| &old.basket)])?;
     let hearing = Hearing {
         quote: Some(QuoteStanding { expires_at: quote.expires_at, claimed_lines: placing.claimed_lines.as_deref() }),
         replaces: old.as_ref(),

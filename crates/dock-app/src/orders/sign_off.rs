@@ -45,9 +45,12 @@ pub fn review(view: &mut View<'_, '_>, order_id: &str) -> Result<Review> {
     let mut findings = Vec::new();
     if order.status == Status::PendingApproval {
         let catalogue = view.app.catalogue();
-        let holdings =
-            listings::read_baskets(view, &catalogue, &[Some(&order.basket), replaces.as_ref().map(|old| &old.basket)])?;
-        findings = judge_again(view, &mandate, &order, replaces.as_ref(), &holdings)?;
+        let baskets = [Some(&order.basket), replaces.as_ref().map(|old| &old.basket)];
+        findings = match listings::read_baskets(view, &catalogue, &baskets) {
+            // While the price service is down the order can still be read and declined.
+            Err(Error::Refused(refusal)) => refusal.findings,
+            holdings => judge_again(view, &mandate, &order, replaces.as_ref(), &holdings?)?,
+        };
     }
     let (mut reasons, refusals): (Vec<_>, _) = findings.into_iter().partition(|finding| finding.rule.asks_a_person());
     if reasons.is_empty() {
@@ -89,7 +92,8 @@ pub fn decide(desk: &mut Desk<'_, '_>, order_id: &str, approval: &Approval) -> R
 
     desk.attempt("an approval", |desk| {
         let (catalogue, old) = (desk.app.catalogue(), find_linked(&mut desk.view(), order.replaces.as_ref())?);
-        let mut locked = listings::lock(desk, &catalogue, &[Some(&order.basket), old.as_ref().map(|old| &old.basket)])?;
+        let mut locked =
+            listings::lock_to_judge(desk, &catalogue, &[Some(&order.basket), old.as_ref().map(|old| &old.basket)])?;
         let mut refusals = judge_again(&mut desk.view(), &mandate, &order, old.as_ref(), &locked.holdings)?;
         refusals.retain(|finding| !finding.rule.asks_a_person());
         let Some(mandate) = mandate.ok().filter(|_| refusals.is_empty()) else {

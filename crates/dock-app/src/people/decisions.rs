@@ -42,10 +42,18 @@ pub fn may_decide(person: &Person, review: &Review) -> bool {
     review.approvers.iter().any(|approver| person.role.approver_id() == Some(&approver.id))
 }
 
+pub async fn review(app: &Arc<App>, person: &Person, order_id: &str) -> Result<Review> {
+    let kitchen_id = kitchen_of(person)?;
+    let reviewed = app.with_live_prices(kitchen_id, || {
+        let order_id = order_id.to_owned();
+        app.view(kitchen_id, move |view| sign_off::review(view, &order_id))
+    });
+    reviewed.await
+}
+
 /// Refuses early what [`decide`] would refuse, so that nobody is asked for a fingerprint in vain.
 pub async fn ask(app: &Arc<App>, person: &Person, choice: &Choice) -> Result<Prompt> {
-    let order_id = choice.order_id.clone();
-    let review = app.view(kitchen_of(person)?, move |view| sign_off::review(view, &order_id)).await?;
+    let review = review(app, person, &choice.order_id).await?;
     if !may_decide(person, &review) {
         return Err(not_an_approver());
     }
@@ -63,11 +71,16 @@ pub async fn decide(app: &Arc<App>, person: &Person, choice: Choice, answer: &An
     let hearing = ceremony
         .hear(answer, Some(person), |site, passkey, nonce, assertion| site.decide(passkey, ruling, nonce, assertion));
     let (heard, approval) = hearing.await?;
-    act(app, person, move |desk| {
-        heard.spend(desk.tx)?;
-        sign_off::decide(desk, &choice.order_id, &approval)
-    })
-    .await
+    let answered = Arc::new((heard, approval, choice.order_id));
+    let decided = app.with_live_prices(kitchen_of(person)?, || {
+        let answered = Arc::clone(&answered);
+        act(app, person, move |desk| {
+            let (heard, approval, order_id) = &*answered;
+            heard.spend(desk.tx)?;
+            sign_off::decide(desk, order_id, approval)
+        })
+    });
+    decided.await
 }
 
 /// What the agent wrote when it opened the order's request, unless that has been erased.

@@ -12,6 +12,7 @@ use dock_rules::text::counted;
 use serde::Serialize;
 
 pub(crate) use self::product_columns::ProductColumn;
+pub use self::rows::term_cents;
 pub use crate::table::{BadRow, FILE_BYTES_MAX, Mapping, Reading, cells::quoted};
 use crate::table::{Table, Unreadable};
 

@@ -2,7 +2,9 @@
 
 use dock_app::imports::{CatalogueDraft, Fault, HistoryDraft, KitchensDraft, PricesDraft};
 use dock_app::kitchens::Details;
+use dock_rules::money::{Cents, PACK_CENTS_MAX};
 use dock_rules::quote::PACKS_MAX;
+use dock_rules::terms::read_weekdays;
 
 use super::product_columns::{self, ProductColumn};
 use crate::table::{Column, Row, cells};
@@ -64,6 +66,9 @@ pub enum KitchenColumn {
     Org,
     Key,
     PeppolId,
+    DeliveryDays,
+    MinimumOrder,
+    DeliveryFee,
 }
 
 impl Column for KitchenColumn {
@@ -73,7 +78,14 @@ impl Column for KitchenColumn {
 
 pub fn kitchen(row: &Row<KitchenColumn>, draft: &mut KitchensDraft) -> Result<(), Fault> {
     let text = |column| row.optional(column, cells::text);
+    // An empty cell takes a term away; an absent column leaves it alone.
+    let euros = |column| Ok(row.has(column).then_some(row.optional(column, term_cents)?.unwrap_or(0)));
     let kitchen = Details {
+        delivery_days: row
+            .has(KitchenColumn::DeliveryDays)
+            .then_some(row.optional(KitchenColumn::DeliveryDays, read_weekdays)?.unwrap_or_default()),
+        minimum_order_cents: euros(KitchenColumn::MinimumOrder)?,
+        delivery_fee_cents: euros(KitchenColumn::DeliveryFee)?,
         id: row.required(KitchenColumn::Id, cells::id)?.to_owned(),
         name: text(KitchenColumn::Name)?,
         org: text(KitchenColumn::Org)?,
@@ -82,4 +94,8 @@ pub fn kitchen(row: &Row<KitchenColumn>, draft: &mut KitchensDraft) -> Result<()
     };
     // Passed as it stands, since a cell's fault would quote it, and it may be a private key.
     draft.add(row.line, kitchen, row.text(KitchenColumn::Key))
+}
+
+pub fn term_cents(text: &str) -> Result<Cents, String> {
+    cells::euros(text, PACK_CENTS_MAX)
 }

@@ -39,6 +39,7 @@ order-price = Price
 order-each = { $price } each
 order-estimated = Estimate, settled by weight
 order-substitute = Substitute
+order-delivery-fee = Delivery fee
 order-deposits = Deposits
 order-total = Total without VAT
 order-vat = VAT { $rate } %

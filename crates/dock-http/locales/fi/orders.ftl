@@ -39,6 +39,7 @@ order-price = Hinta
 order-each = à { $price }
 order-estimated = Arvio, laskutetaan painon mukaan
 order-substitute = Korvaava tuote
+order-delivery-fee = Toimitusmaksu
 order-deposits = Pantit
 order-total = Yhteensä ilman ALV:tä
 order-vat = ALV { $rate } %

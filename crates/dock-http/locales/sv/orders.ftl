@@ -39,6 +39,7 @@ order-price = Pris
 order-each = à { $price }
 order-estimated = Uppskattning, debiteras efter vikt
 order-substitute = Ersättningsvara
+order-delivery-fee = Leveransavgift
 order-deposits = Pant
 order-total = Totalt utan moms
 order-vat = Moms { $rate } %

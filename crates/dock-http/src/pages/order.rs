@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Path, Query};
 use axum::response::Redirect;
 use axum::{Form, Json};
-use dock_app::orders::sign_off::{self, Budget, Review};
+use dock_app::orders::sign_off::{Budget, Review};
 use dock_app::orders::{self, OrderFilter};
 use dock_app::people::decisions::{self, Choice};
 use dock_proof::approval::Verdict;
@@ -100,11 +100,9 @@ impl OrderPage {
 }
 
 pub async fn show(member: Member, Path(id): Path<String>) -> Rendered {
-    let read = member.view(move |view| {
-        let review = sign_off::review(view, &id)?;
-        Ok((decisions::agents_words(view, &review.order)?, review))
-    });
-    let (agents_words, review) = read.await?;
+    let review = decisions::review(&member.page.app, &member.person, &id).await?;
+    let (agents_words, review) =
+        member.view(move |view| Ok((decisions::agents_words(view, &review.order)?, review))).await?;
     render(OrderPage {
         may_decide: decisions::may_decide(&member.person, &review),
         page: member.page,

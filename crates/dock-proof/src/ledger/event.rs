@@ -45,6 +45,7 @@ pub enum KitchenStep {
     Added { kitchen: String, org: String, key_id: String, key_kept_by_dock: bool },
     Changed { org: String },
     KeyChanged { key_id: String, from: Timestamp },
+    TermsSet { delivery_days: Vec<String>, minimum_order_cents: Cents, delivery_fee_cents: Cents },
     AgentSuspended { agent_id: String },
     AgentResumed { agent_id: String },
     KeyConfirmed { key_id: String },

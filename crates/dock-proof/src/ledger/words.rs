@@ -46,6 +46,12 @@ fn kitchen(step: &KitchenStep, who: &str) -> String {
         KitchenStep::Changed { org } => format!("{who} changed the kitchen's details. Its organisation is {org}."),
         KitchenStep::KeyConfirmed { key_id } => format!("{who} confirmed the key {key_id}, which now signs mandates."),
         KitchenStep::KeyStopped { key_id } => format!("{who} stopped the change to the key {key_id}."),
+        KitchenStep::TermsSet { delivery_days, minimum_order_cents, delivery_fee_cents } => format!(
+            "{who} set the kitchen's terms: delivery on {}, a minimum order of {}, and a delivery fee of {}.",
+            delivery_days.join(", "),
+            euros(*minimum_order_cents),
+            euros(*delivery_fee_cents)
+        ),
         KitchenStep::AgentSuspended { agent_id } => format!("{who} suspended agent {agent_id}."),
         KitchenStep::AgentResumed { agent_id } => format!("{who} let agent {agent_id} order again."),
         KitchenStep::KeyChanged { key_id, from } => {

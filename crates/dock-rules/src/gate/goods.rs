@@ -98,7 +98,8 @@ pub fn allergen_finding(forbidden: &BTreeSet<Allergen>, product: &Product) -> Op
 }
 
 fn substitution_finding(mandate: &Mandate, line: &Line, product: &Product, original: &Listing<'_>) -> Option<Finding> {
-    let increase = price_increase_pct((product, line.unit_price_cents), (original.product, original.price.pack_cents));
+    let increase = price_increase_pct((product, line.unit_price_cents), (original.product, original.price.pack_cents))
+        .filter(|_| original.is_sold);
     let cause = match (mandate.substitutions.filter(|terms| terms.allowed), increase) {
         _ if product.family != original.product.family => "is another kind of product".to_owned(),
         (None, _) => "the mandate lets no substitute through without a sign-off".to_owned(),

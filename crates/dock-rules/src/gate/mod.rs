@@ -20,6 +20,7 @@ use crate::binding::Binding;
 use crate::calendar::Calendar;
 use crate::holdings::Holdings;
 use crate::mandate::Mandate;
+use crate::money::Cents;
 use crate::order::Order;
 use crate::product::Range;
 use crate::quote::Basket;
@@ -42,6 +43,8 @@ pub struct Case<'a> {
     /// The waiting order itself, when it is judged again at signing. What it holds already is not asked for twice.
     pub waiting: Option<&'a Order>,
     pub replaces: Option<&'a Order>,
+    /// The goods that the day's orders must come to, less those on the kitchen's other orders for it.
+    pub minimum_goods_cents: Cents,
     /// A live order with the same lines and delivery day.
     pub duplicate_of: Option<&'a str>,
 }

@@ -1,4 +1,4 @@
-//! What can be delivered: cut-offs and stock.
+//! What can be delivered: cut-offs, stock, lots and the minimum order.
 
 use jiff::Timestamp;
 use serde_json::json;
@@ -7,6 +7,7 @@ use super::Case;
 use super::goods::about;
 use crate::calendar::{Calendar, day_name};
 use crate::holdings::Listing;
+use crate::money::euros;
 use crate::order::{Order, Status};
 use crate::rule::{Finding, Rule};
 use crate::text::counted;
@@ -14,7 +15,23 @@ use crate::text::counted;
 pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
     rules.extend(cut_off_finding(case));
     for (product_id, packs) in case.basket.packs() {
-        rules.extend(stock_finding(case, case.holdings.listing(product_id), packs));
+        let listing = case.holdings.listing(product_id);
+        rules.extend(if listing.is_sold {
+            stock_finding(case, listing, packs)
+        } else {
+            Some(about(listing.product, Rule::NotSold, "is not sold to this kitchen"))
+        });
+        if packs % listing.lot_packs != 0 {
+            let mut finding =
+                about(listing.product, Rule::LotSize, &format!("is sold in lots of {} packs", listing.lot_packs));
+            finding.details["lotSize"] = json!(listing.lot_packs);
+            rules.push(finding);
+        }
+    }
+    let short_cents = case.minimum_goods_cents - case.basket.goods_cents();
+    if short_cents > 0 {
+        let message = format!("The day's goods are {} short of this kitchen's minimum order.", euros(short_cents));
+        rules.push(Finding::new(Rule::MinimumOrder, message).with(json!({ "shortCents": short_cents })));
     }
     if let Some(old) = case.replaces {
         rules.extend(change_findings(old, case.calendar, case.now).or_else(|| owner_finding(old, &case.mandate.sub)));
@@ -59,16 +76,21 @@ pub fn owner_finding(order: &Order, agent_id: &str) -> Option<Finding> {
 fn cut_off_finding(case: &Case<'_>) -> Option<Finding> {
     let Case { calendar, now, .. } = *case;
     let day = case.basket.deliver_on;
-    let products = case.basket.lines.iter().map(|line| case.holdings.listing(&line.product_id).product);
-    let late = products.clone().find(|product| !calendar.can_deliver(product, day, now))?;
-    let earliest = products.map(|product| calendar.earliest(product, now)).max()?;
+    let listings = case.basket.lines.iter().map(|line| case.holdings.listing(&line.product_id));
+    let Listing { product: late, timing, .. } =
+        listings.clone().find(|listing| !calendar.can_deliver(listing.timing, day, now))?;
+    let earliest = listings.map(|listing| calendar.earliest(listing.timing, now)).max()?;
     let mut details = json!({ "deliverOn": day, "earliestDeliverOn": earliest });
-    let cause = if calendar.is_working_day(day) {
-        details["productId"] = json!(late.id);
-        let passed = calendar.moment(calendar.order_by(late, day));
-        format!("The cut-off for {} on {} passed on {passed}.", late.name, day_name(day))
-    } else {
+    let cause = if !calendar.is_delivery_day(timing.weekdays, day) {
         format!("There is no delivery on {}.", day_name(day))
+    } else {
+        details["productId"] = json!(late.id);
+        match Some(calendar.order_by(*timing, day)).filter(|cut_off| *cut_off <= now) {
+            Some(passed) => {
+                format!("The cut-off for {} on {} passed on {}.", late.name, day_name(day), calendar.moment(passed))
+            }
+            None => format!("{} cannot come by {}.", late.name, day_name(day)),
+        }
     };
     Some(Finding::new(Rule::CutOff, format!("{cause} The earliest day is {}.", day_name(earliest))).with(details))
 }

@@ -34,7 +34,9 @@ pub fn judge(s: &Situation) -> Decision {
 
     let mut holdings = Holdings { spent_cents: [(MONDAY, s.spent_cents)].into(), ..Holdings::default() };
     for (good, product) in products.iter().enumerate() {
-        holdings.listings.insert(&product.id, Listing { product, price: price(good), stock: stock(&s.goods[good]) });
+        holdings
+            .listings
+            .insert(&product.id, Listing::new(product, price(good), stock(&s.goods[good]), Default::default()));
     }
     let placed_alone = s.replaces.iter().zip(&old).filter(|(replaced, _)| !replaced.signed);
     let placed_alone = placed_alone.map(|(replaced, old)| (s.goods[replaced.good].family, old.basket.total_cents));
@@ -57,6 +59,7 @@ pub fn judge(s: &Situation) -> Decision {
         holdings: &holdings,
         waiting: None,
         replaces: old.as_ref(),
+        minimum_goods_cents: 0,
         duplicate_of: s.duplicate.then_some("twin"),
     })
 }

@@ -6,7 +6,10 @@ use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 use dock_app::Actor;
 use dock_app::kitchens::{self, Details, Saved};
+use dock_connect::import::term_cents;
 use dock_proof::keys::PublicKey;
+use dock_rules::money::Cents;
+use dock_rules::terms::{Weekdays, read_weekdays};
 use serde_json::json;
 
 use super::{Context, files};
@@ -25,18 +28,41 @@ pub enum Command {
         /// The organisation's public JWK, with which it signs its own mandates. Without one, Dock keeps a key for it
         #[arg(long, value_name = "PUBLIC_JWK_FILE")]
         key: Option<PathBuf>,
+        #[command(flatten)]
+        terms: TermsArgs,
     },
     /// List kitchens and their agents
     List,
 }
 
+#[derive(Args)]
+pub struct TermsArgs {
+    /// The weekdays that it gets deliveries on, such as mon,wed [default: all the wholesaler's]
+    #[arg(long = "days", value_name = "DAYS", value_parser = read_weekdays)]
+    kitchen_days: Option<Weekdays>,
+    /// The least that a delivery day's goods may come to, without VAT
+    #[arg(long, value_name = "EUROS", value_parser = term_cents)]
+    minimum_order: Option<Cents>,
+    /// Charged once for each delivery day, without VAT
+    #[arg(long, value_name = "EUROS", value_parser = term_cents)]
+    delivery_fee: Option<Cents>,
+}
+
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self::Add { id, name, org, key } = self else { return list(context).await };
+        let Self::Add { id, name, org, key, terms } = self else { return list(context).await };
         let read =
             |path: PathBuf| PublicKey::from_jwk(&files::read_text(&path)?).with_context(|| path.display().to_string());
-        let details =
-            Details { id: id.clone(), name: Some(name), org, key: key.map(read).transpose()?, ..Details::default() };
+        let details = Details {
+            id: id.clone(),
+            name: Some(name),
+            org,
+            key: key.map(read).transpose()?,
+            delivery_days: terms.kitchen_days,
+            minimum_order_cents: terms.minimum_order,
+            delivery_fee_cents: terms.delivery_fee,
+            peppol_id: None,
+        };
         let app = context.open().await?;
         let saved = kitchens::save(&app, details).await?;
         let profile = app.view(&id, |view| Ok(view.kitchen.profile.clone())).await?;

@@ -74,7 +74,7 @@ pub struct Context {
 impl Context {
     /// Opens the store. A command that needs the catalogue calls `refresh` too.
     pub async fn open(&self) -> Result<Arc<App>> {
-        Ok(App::open(&self.options.location(), self.options.settings()).await?)
+        Ok(App::open(&self.options.location(), self.options.settings()?).await?)
     }
 }
 

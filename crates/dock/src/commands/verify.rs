@@ -88,9 +88,18 @@ fn open_receipt(reply: &Value, keys: &KeySet) -> Result<Receipt<'static>> {
     let receipt = receipt::verify(confirmation, keys)?;
     // Whoever reads the file will believe the fields beside the token, so they must say the same.
     let signed = json!(receipt);
-    for field in
-        ["orderId", "agentId", "deliverOn", "lines", "totalCents", "vat", "replaces", "reference", "costCentre"]
-    {
+    for field in [
+        "orderId",
+        "agentId",
+        "deliverOn",
+        "lines",
+        "deliveryFeeCents",
+        "totalCents",
+        "vat",
+        "replaces",
+        "reference",
+        "costCentre",
+    ] {
         let same = |shown: &Value| canonical(shown) == canonical(&signed[field]);
         ensure!(order.get(field).is_none_or(same), "the order's {field} is not what the receipt says");
     }

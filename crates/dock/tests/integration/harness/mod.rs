@@ -11,7 +11,6 @@ use std::sync::Arc;
 use dock_app::{App, Settings, jobs};
 use dock_proof::digest::to_json;
 use dock_proof::keys::SigningKey;
-use dock_rules::allowance::Limits;
 use dock_rules::calendar::{Calendar, days_after};
 use jiff::civil::{Date, Weekday};
 use jiff::{SignedDuration, Timestamp};
@@ -36,23 +35,21 @@ pub struct Dock {
 impl Dock {
     /// Serves [`PRODUCTS`] with the default settings.
     pub async fn start() -> Self {
-        let site = Site::new().await;
-        site.cli(&["import", "products", &site.file("products.csv", PRODUCTS)]);
-        Self::serve(site, Limits::default()).await
+        Self::start_with(Settings::default()).await
     }
 
-    pub async fn serve(mut site: Site, limits: Limits) -> Self {
+    pub async fn start_with(settings: Settings) -> Self {
+        let site = Site::new().await;
+        site.cli(&["import", "products", &site.file("products.csv", PRODUCTS)]);
+        Self::serve(site, settings).await
+    }
+
+    pub async fn serve(mut site: Site, settings: Settings) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://localhost:{}", listener.local_addr().unwrap().port());
         site.set("DOCK_PUBLIC_URL", &url);
         let wholesaler_name = "Test Wholesale".to_owned();
-        let settings = Settings {
-            public_url: url.clone(),
-            wholesaler_name,
-            calendar: Calendar::default(),
-            limits,
-            wholesaler_jwk: None,
-        };
+        let settings = Settings { public_url: url.clone(), wholesaler_name, ..settings };
         let app = App::open(&site.location(), settings).await.unwrap();
         let (jobs, router) = (jobs::start(&app).await.unwrap(), dock_http::router(&app));
         let server = tokio::spawn(async move {

@@ -93,7 +93,7 @@ impl World {
                 live_products_per_hour: NO_LIMIT,
                 quoted_products_per_day: NO_LIMIT,
             },
-            wholesaler_jwk: None,
+            ..Settings::default()
         };
         let node = async || App::open(&site.location(), settings.clone()).await.unwrap();
         let (nodes, catalogue) = ([node().await, node().await], goods::catalogue(&mut rng));
