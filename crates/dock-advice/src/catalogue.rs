@@ -7,7 +7,8 @@ use dock_rules::product::Product;
 use dock_rules::text::same_name;
 use foldhash::HashMap;
 
-use crate::search::Index;
+use crate::lexicon::{Entry, Lexicon};
+use crate::search::{self, Index};
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -15,6 +16,7 @@ pub struct Catalogue {
     products: Vec<Product>,
     positions: HashMap<String, usize>,
     categories: BTreeSet<String>,
+    own_lexicon: Vec<Entry>,
     index: OnceLock<Index>,
 }
 
@@ -27,8 +29,14 @@ impl Catalogue {
             version,
             products,
             positions,
+            own_lexicon: Vec::new(),
             index: OnceLock::new(),
         }
+    }
+
+    /// With the entries that the wholesaler has added to the lexicon.
+    pub fn with_lexicon(self, own_lexicon: Vec<Entry>) -> Self {
+        Self { own_lexicon, index: OnceLock::new(), ..self }
     }
 
     pub fn version(&self) -> i64 {
@@ -41,7 +49,16 @@ impl Catalogue {
     }
 
     pub fn product(&self, id: &str) -> Option<&Product> {
-        self.positions.get(id).map(|position| &self.products[*position])
+        self.position(id).map(|position| &self.products[position])
+    }
+
+    pub(crate) fn position(&self, id: &str) -> Option<usize> {
+        self.positions.get(id).copied()
+    }
+
+    /// The family on sale that `text` means, in any language. None if it means several, as `cheese` may.
+    pub fn family_named(&self, text: &str) -> Option<String> {
+        search::family_named(self, text)
     }
 
     pub fn has_category(&self, name: &str) -> bool {
@@ -50,6 +67,6 @@ impl Catalogue {
 
     /// Built on first use, since commands that never search should not pay for it.
     pub fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.products))
+        self.index.get_or_init(|| Index::new(&self.products, Lexicon::with(&self.own_lexicon)))
     }
 }

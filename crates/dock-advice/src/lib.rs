@@ -4,6 +4,7 @@ pub mod alternatives;
 pub mod catalogue;
 pub mod facts;
 pub mod intake;
+pub mod lexicon;
 pub mod memory;
 mod range;
 pub mod search;

@@ -84,7 +84,11 @@ impl App {
         let known = self.catalogue().version();
         let read = self.store.read(move |tx| {
             let version = tx.version(Counter::Catalogue)?;
-            let catalogue = if version == known { None } else { Some(Catalogue::new(version, tx.products(version)?)) };
+            let catalogue = if version == known {
+                None
+            } else {
+                Some(Catalogue::new(version, tx.products(version)?).with_lexicon(tx.lexicon()?))
+            };
             Ok((catalogue, tx.version(Counter::Keys)?))
         });
         let (catalogue, keys_version) = read.await?;

@@ -24,7 +24,7 @@ pub enum Unit {
 }
 
 /// An amount of food.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Measure {
     /// Grams, millilitres or thousandths of a piece. Never zero in a pack.
     pub milli: i64,

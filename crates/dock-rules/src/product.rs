@@ -193,9 +193,16 @@ impl Product {
 
     /// Those of `allergens` that the product contains or may contain.
     pub fn allergens_among(&self, allergens: &BTreeSet<Allergen>) -> Vec<Allergen> {
-        let present =
-            |allergen: &Allergen| self.allergens.known.contains(allergen) || self.traces.known.contains(allergen);
-        allergens.iter().copied().filter(present).collect()
+        allergens.iter().copied().filter(|&allergen| self.may_contain(allergen)).collect()
+    }
+
+    fn may_contain(&self, allergen: Allergen) -> bool {
+        self.allergens.known.contains(&allergen) || self.traces.known.contains(&allergen)
+    }
+
+    /// A food that declares nothing is free of nothing.
+    pub fn is_free_of(&self, allergen: Allergen) -> bool {
+        self.non_food || (self.allergens_declared() && !self.may_contain(allergen))
     }
 
     pub fn has_claim(&self, claim: &str) -> bool {

@@ -14,9 +14,6 @@ pub fn normalised(text: &str) -> String {
 
 /// Whether two names are the same apart from letter case and punctuation: `Lactose-free` is `lactose_free`.
 pub fn same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
-    }
     // Most names that differ do so at once, and the gate compares many.
     match (a.as_bytes().first(), b.as_bytes().first()) {
         (Some(x), Some(y)) if x.is_ascii_alphanumeric() && y.is_ascii_alphanumeric() && !x.eq_ignore_ascii_case(y) => {
@@ -24,6 +21,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
         }
         _ => a == b || letters(a).eq(letters(b)),
     }
+}
+
+/// What [`same_name`] compares.
+pub fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// `a, b and c`, with `last` as the closing conjunction.

@@ -12,6 +12,7 @@ mod keys;
 mod kitchens;
 mod lanes;
 mod ledger;
+mod lexicon;
 mod meta;
 mod migrations;
 mod orders;

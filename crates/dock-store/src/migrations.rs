@@ -7,6 +7,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/001_orders.sql"),
     include_str!("../migrations/002_people.sql"),
     include_str!("../migrations/003_intake.sql"),
+    include_str!("../migrations/004_lexicon.sql"),
 ];
 
 /// Applies the missing migrations, all in one transaction.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dock_advice::lexicon::{Classifier, Entry, Lexicon};
 use dock_rules::product::Product;
 use dock_rules::stock::{Count, Stock};
 use dock_store::{CatalogueChunk, Counter, ImportMark};
@@ -32,6 +33,9 @@ pub struct CatalogueDraft {
     products: Vec<Product>,
     positions: HashMap<String, usize>,
     stock: HashMap<String, Stock>,
+    own_lexicon: Vec<Entry>,
+    lexicon_differs: bool,
+    classifier: Classifier,
     on_sale_before: u64,
     /// The first line that names each product, whether or not that row was good.
     lines: HashMap<String, u64>,
@@ -46,8 +50,12 @@ pub struct CatalogueDraft {
 impl CatalogueDraft {
     pub async fn open(lease: &Lease) -> Result<Self> {
         let (version, products, stock) = lease.app.store.read(listing::stored).await?;
+        let own_lexicon = lease.app.store.read(|tx| tx.lexicon()).await?;
         Ok(Self {
             version,
+            classifier: Classifier::new(Lexicon::with(&own_lexicon)),
+            own_lexicon,
+            lexicon_differs: false,
             today: lease.app.settings.calendar.today(lease.app.now()),
             positions: products.iter().map(|product| product.id.clone()).zip(0..).collect(),
             on_sale_before: products.iter().filter(|product| !product.retired).count() as u64,
@@ -84,7 +92,7 @@ impl CatalogueDraft {
         let Listing { mut product, mut count } = listing;
         // A count taken after the restock already holds it.
         count.restock_on.take_if(|day| is_counted && *day < self.today);
-        listing::complete(&mut product)?;
+        listing::complete(&mut product, &mut self.classifier)?;
 
         let was_retired = stored.is_some_and(|stored| stored.retired);
         if stored.is_some() && product.retired && !was_retired {
@@ -107,6 +115,19 @@ impl CatalogueDraft {
             None => self.products.push(product),
         }
         Ok(())
+    }
+
+    /// Derives every family afresh, by the lexicon with these entries of the wholesaler's.
+    pub(super) fn set_lexicon(&mut self, own_lexicon: Vec<Entry>) {
+        self.classifier = Classifier::new(Lexicon::with(&own_lexicon));
+        for product in &mut self.products {
+            let family = self.classifier.family(product);
+            self.families_differ |= family != product.family;
+            product.family = family;
+        }
+        self.lexicon_differs = own_lexicon != self.own_lexicon;
+        self.products_differ |= self.lexicon_differs || self.families_differ;
+        self.own_lexicon = own_lexicon;
     }
 
     pub async fn finish(mut self, lease: &Lease, options: Options, progress: Progress<'_>) -> Result<Changes> {
@@ -147,11 +168,15 @@ impl CatalogueDraft {
             let counts = counts.to_vec();
             lease.write(move |tx| counts.iter().try_for_each(|(id, count)| tx.stage_count(id, *count))).await?;
         }
+        let new_lexicon = self.lexicon_differs.then(|| self.own_lexicon.clone());
         let stock_differs = !self.counts.is_empty();
         lease
             .write(move |tx| {
                 if products_differ {
                     tx.raise_version(Counter::Catalogue)?;
+                }
+                if let Some(entries) = new_lexicon {
+                    tx.replace_lexicon(&entries)?;
                 }
                 if families_differ {
                     tx.set_import_mark(ImportMark::RefilingDue, 1)?;

@@ -1,11 +1,11 @@
 //! A product as a file lists it, and what is worked out from that.
 
+use dock_advice::lexicon::Classifier;
 use dock_rules::money::{Cents, PACK_CENTS_MAX, euros};
 use dock_rules::pack::Unit;
 use dock_rules::product::{Deposit, PriceUnit, Product};
 use dock_rules::reading::{read_pack, read_pack_in_name};
 use dock_rules::stock::{Count, Stock};
-use dock_rules::text::normalised;
 use dock_store::{Counter, Reader};
 use foldhash::HashMap;
 
@@ -37,7 +37,7 @@ pub(super) fn left(stock: &Stock) -> Count {
 }
 
 /// Fills in the content and the family, and checks that the product can be priced.
-pub(super) fn complete(product: &mut Product) -> Result<(), Fault> {
+pub(super) fn complete(product: &mut Product, classifier: &mut Classifier) -> Result<(), Fault> {
     if product.name.is_empty() {
         return Err(Fault::new("name", "no product has this id yet, and a new one needs a name"));
     }
@@ -45,7 +45,7 @@ pub(super) fn complete(product: &mut Product) -> Result<(), Fault> {
         return Err(Fault::new("price", "no product has this id yet, and a new one needs a price"));
     }
     product.content = if product.pack.is_empty() { read_pack_in_name(&product.name) } else { read_pack(&product.pack) };
-    product.family = family(product);
+    product.family = classifier.family(product);
 
     let unit = product.content.map(|content| content.total.unit);
     let need = match (product.price_unit, product.deposit) {
@@ -60,12 +60,6 @@ pub(super) fn complete(product: &mut Product) -> Result<(), Fault> {
         _ => return check_price(product, product.price_cents),
     };
     Err(Fault::new("pack", need))
-}
-
-/// The family that rules go by. A name of marks alone must not share one with every other such name.
-fn family(product: &Product) -> String {
-    let mut families = [&product.given_family, &product.name].into_iter().map(|text| normalised(text));
-    families.find(|family| !family.is_empty()).unwrap_or_else(|| product.id.clone())
 }
 
 pub(super) fn check_price(product: &Product, price_cents: Cents) -> Result<(), Fault> {

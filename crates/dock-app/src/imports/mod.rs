@@ -6,10 +6,12 @@ mod directory;
 mod history;
 mod kitchens;
 mod lease;
+mod lexicon;
 mod listing;
 mod prices;
 mod refiling;
 
+pub use dock_advice::lexicon::Entry;
 use dock_rules::text::thousands;
 use serde::Serialize;
 
@@ -17,6 +19,7 @@ pub use self::catalogue::{CatalogueDraft, Gaps};
 pub use self::history::HistoryDraft;
 pub use self::kitchens::KitchensDraft;
 pub use self::lease::Lease;
+pub use self::lexicon::LexiconDraft;
 pub use self::listing::{Listing, listings};
 pub use self::prices::PricesDraft;
 
@@ -74,7 +77,7 @@ pub type Progress<'a> = &'a (dyn Fn(Step, f64) + Sync);
 pub struct Options {
     pub dry_run: bool,
     pub skip_bad_rows: bool,
-    /// Retires the products or prices that the file omits.
+    /// Retires the products, prices or lexicon entries that the file omits.
     pub complete: bool,
     pub force: bool,
 }

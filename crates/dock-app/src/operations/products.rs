@@ -1,19 +1,23 @@
 //! `find_products` and `search_products`.
 
-use dock_advice::search::{self, Filter};
+use std::sync::Arc;
+
+use dock_advice::search::{self, Filter, Matches};
 use dock_rules::allergen::Allergen;
+use dock_rules::gate::product_findings;
 use dock_rules::quantity::Quantity;
 use dock_rules::reading::{read_claim, read_pack};
 use dock_rules::rule::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Agent;
 use super::availability::{LIVE_PRODUCTS_MAX, look_up};
 use super::call::Call;
 use super::fields::{Day, Id, Words};
 use super::product_view::{Asked, ProductView};
 use super::reply::{Answer, Replied};
-use crate::{Error, Result};
+use crate::{Catalogue, Error, Result, View, memory};
 
 const RESULTS_MAX: usize = 50;
 
@@ -22,6 +26,7 @@ const RESULTS_MAX: usize = 50;
 pub struct FindProducts {
     /// Words in English, Finnish or Swedish, or a product id or GTIN.
     text: Option<Words>,
+    /// A category, or a kind such as "milk".
     category: Option<Words>,
     brand: Option<Words>,
     /// Such as lactose_free, gluten_free, organic, vegan.
@@ -71,8 +76,11 @@ pub struct Found {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Search {
-    /// Nothing in the range fits.
+    /// Nothing in the range is `exact` or a `variant`.
     not_sold: bool,
+    /// The kind of product that the words were taken to mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,12 +96,36 @@ pub struct LookedUp {
 
 const NOTHING_FITS: &str =
     "Nothing fits. Try fewer words or filters once; if that fails too, tell the buyer that it is not sold here.";
+const ONLY_OTHERS: &str = "That is not sold here, and these products are something else. Offer the buyer a stand_in if there is one, or try other words once.";
 
-fn find(call: &Call, text: Option<Words>, filter: &Filter, limit: usize) -> Found {
-    let catalogue = call.app.catalogue();
-    let hits = search::search(&catalogue, &text.unwrap_or_default(), filter).best(&catalogue, limit, &[], |_| true);
-    let products: Vec<_> = hits.iter().map(|hit| ProductView::new(hit.product, hit.fit, &call.agent.mandate)).collect();
-    Found { search: Search { not_sold: products.is_empty() }, products }
+/// A search with the catalogue that it was made in. It is made before the transaction, which only ranks it.
+struct Searched {
+    catalogue: Arc<Catalogue>,
+    matches: Matches,
+}
+
+impl Searched {
+    fn new(call: &Call, text: Option<Words>, filter: &Filter) -> Self {
+        let catalogue = call.app.catalogue();
+        Self { matches: search::search(&catalogue, &text.unwrap_or_default(), filter), catalogue }
+    }
+
+    fn found(&self, view: &mut View<'_, '_>, agent: &Agent, limit: usize) -> Result<Found> {
+        let Self { catalogue, matches } = self;
+        let usual = memory::bought_among(view, catalogue, matches)?;
+        let hits =
+            matches.best(catalogue, limit, &usual, |product| product_findings(&agent.mandate, product).is_empty());
+        Ok(Found {
+            products: hits.iter().map(|hit| ProductView::new(hit.product, hit.fit, &agent.mandate)).collect(),
+            search: Search { not_sold: matches.not_sold(), kind: matches.kind().map(str::to_owned) },
+        })
+    }
+}
+
+impl Found {
+    fn next_step_if_not_sold(&self) -> Option<&'static str> {
+        self.search.not_sold.then_some(if self.products.is_empty() { NOTHING_FITS } else { ONLY_OTHERS })
+    }
 }
 
 fn filter(category: Option<Words>, brand: Option<Words>, claims: Vec<Words>, allergens: Vec<Allergen>) -> Filter {
@@ -108,14 +140,12 @@ fn filter(category: Option<Words>, brand: Option<Words>, claims: Vec<Words>, all
 }
 
 pub(super) async fn search_products(call: Call, input: SearchProducts) -> Result<Replied<Found>> {
-    call.read(|_, _| Ok(())).await?;
     let filter = filter(input.category, input.brand, input.attribute, input.forbidden_allergens);
-    let found = find(&call, input.q, &filter, input.limit.unwrap_or(10));
-    let next_step = if found.search.not_sold {
-        NOTHING_FITS
-    } else {
-        "For prices and stock, call check_availability with up to 10 of these ids."
-    };
+    let searched = Searched::new(&call, input.q, &filter);
+    let found = call.read(move |view, agent| searched.found(view, agent, input.limit.unwrap_or(10))).await?;
+    let next_step = found
+        .next_step_if_not_sold()
+        .unwrap_or("For prices and stock, call check_availability with up to 10 of these ids.");
     Ok(Answer::new(200, found, next_step).reply())
 }
 
@@ -124,17 +154,17 @@ pub(super) async fn find_products(call: Call, input: FindProducts) -> Result<Rep
     let pack_size = input.pack_size.map(|text| read_pack(&text).ok_or_else(unreadable)).transpose()?;
     let filter = filter(input.category, input.brand, input.required_claims, input.forbidden_allergens);
     let filter = Filter { pack_size: pack_size.map(|content| content.total), ..filter };
-    let mut found = find(&call, input.text, &filter, input.limit.unwrap_or(5));
+    let searched = Searched::new(&call, input.text, &filter);
     let asked = Asked { deliver_on: input.deliver_on.map(|day| day.0), quantity: input.quantity };
     let looked_up = call.write(move |desk, agent| {
+        let mut found = searched.found(&mut desk.view(), agent, input.limit.unwrap_or(5))?;
         let ids: Vec<&str> = found.products.iter().take(LIVE_PRODUCTS_MAX).map(|product| product.id.as_str()).collect();
         let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
         let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.live = live)).err();
-        let next_step = match &live_withheld {
-            _ if found.search.not_sold => NOTHING_FITS,
+        let next_step = found.next_step_if_not_sold().unwrap_or(match &live_withheld {
             Some(_) => "Live prices are withheld for now (see liveWithheld). Do not search on for prices; request_quote may still work.",
             None => "Choose a product without notAllowed, then call request_quote with this requestId and lines of productId and whole packs.",
-        };
+        });
         Ok(Answer::new(200, LookedUp { request_id, found, live_withheld }, next_step))
     });
     looked_up.await

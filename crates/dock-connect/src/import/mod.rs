@@ -1,4 +1,4 @@
-//! Imports a file of products, prices, history or kitchens.
+//! Imports a file of products, prices, history, kitchens or lexicon entries.
 
 mod product_columns;
 mod rows;
@@ -6,7 +6,7 @@ mod rows;
 use std::sync::Arc;
 
 use dock_app::App;
-use dock_app::imports::{CatalogueDraft, HistoryDraft, ImportError, KitchensDraft, Lease, PricesDraft};
+use dock_app::imports::{CatalogueDraft, HistoryDraft, ImportError, KitchensDraft, Lease, LexiconDraft, PricesDraft};
 pub use dock_app::imports::{Changes, Gaps, Options, Progress, Step};
 use dock_rules::text::counted;
 use serde::Serialize;
@@ -24,6 +24,7 @@ pub enum Kind {
     Prices,
     History,
     Kitchens,
+    Lexicon,
 }
 
 impl Kind {
@@ -32,7 +33,7 @@ impl Kind {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("--complete is for products and prices: {0} cannot be retired.")]
+    #[error("--complete is for products, prices and the lexicon: {0} cannot be retired.")]
     NothingToRetire(Kind),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
@@ -97,6 +98,11 @@ impl<'a> Import<'a> {
             Kind::History => {
                 let mut draft = HistoryDraft::open(lease).await?;
                 let reading = self.accept(table.read(|row| rows::history(row, &mut draft))?)?;
+                (reading, draft.finish(lease, options, progress).await?)
+            }
+            Kind::Lexicon => {
+                let mut draft = LexiconDraft::open(lease).await?;
+                let reading = self.accept(table.read(|row| rows::lexicon_entry(row, &mut draft))?)?;
                 (reading, draft.finish(lease, options, progress).await?)
             }
             Kind::Kitchens => {

@@ -1,6 +1,6 @@
 //! Hands one row of each kind of file to its draft.
 
-use dock_app::imports::{CatalogueDraft, Fault, HistoryDraft, KitchensDraft, PricesDraft};
+use dock_app::imports::{CatalogueDraft, Entry, Fault, HistoryDraft, KitchensDraft, LexiconDraft, PricesDraft};
 use dock_app::kitchens::Details;
 use dock_rules::money::{Cents, PACK_CENTS_MAX};
 use dock_rules::quote::PACKS_MAX;
@@ -98,4 +98,37 @@ pub fn kitchen(row: &Row<KitchenColumn>, draft: &mut KitchensDraft) -> Result<()
 
 pub fn term_cents(text: &str) -> Result<Cents, String> {
     cells::euros(text, PACK_CENTS_MAX)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum LexiconColumn {
+    Kind,
+    Parent,
+    Family,
+    Group,
+    En,
+    Fi,
+    Sv,
+    StandIns,
+}
+
+impl Column for LexiconColumn {
+    const REQUIRED: &[Self] = &[Self::Kind];
+    const OTHER_NAMES: &str = "en: english, englanti\nfi: finnish, suomi\nsv: swedish, svenska, ruotsi";
+}
+
+pub fn lexicon_entry(row: &Row<LexiconColumn>, draft: &mut LexiconDraft) -> Result<(), Fault> {
+    let text = |column| row.optional(column, cells::text).map(Option::unwrap_or_default);
+    let entry = Entry {
+        kind: row.required(LexiconColumn::Kind, cells::text)?,
+        parent: text(LexiconColumn::Parent)?,
+        family: text(LexiconColumn::Family)?,
+        group: text(LexiconColumn::Group)?,
+        en: text(LexiconColumn::En)?,
+        fi: text(LexiconColumn::Fi)?,
+        sv: text(LexiconColumn::Sv)?,
+        stand_ins: text(LexiconColumn::StandIns)?,
+    };
+    draft.add(row.line, entry)
 }

@@ -5,5 +5,5 @@ mod pack;
 mod vocabulary;
 
 pub use number::{NumberFault, exact, read_number};
-pub use pack::{read_pack, read_pack_in_name};
-pub use vocabulary::{allergens_named, list_items, read_claim, read_declaration};
+pub use pack::{is_unit, read_pack, read_pack_in_name};
+pub use vocabulary::{allergens_named, claim_words, list_items, read_claim, read_declaration};

@@ -145,6 +145,11 @@ fn means_about(token: &str) -> bool {
     matches!(token, "n" | "noin" | "ca" | "cirka" | "approx" | "about" | "~" | "≈")
 }
 
+/// Whether a lower-case word is a unit that packs are given in.
+pub fn is_unit(word: &str) -> bool {
+    unit_named(word).is_some()
+}
+
 fn unit_named(word: &str) -> Option<(Unit, i64)> {
     Some(match word {
         "kg" | "kilo" | "kiloa" | "kilos" => (Unit::Kilo, 1000),

@@ -19,12 +19,22 @@ static ALLERGENS: LazyLock<HashMap<String, Vec<Allergen>>> = LazyLock::new(|| {
     allergens
 });
 
-static CLAIMS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| entries(include_str!("claim-words.txt")).collect());
+const CLAIM_WORDS: &str = include_str!("claim-words.txt");
+
+static CLAIMS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| entries(CLAIM_WORDS).collect());
+
+/// Each claim as mandates name it, with the list of its other spellings.
+pub fn claim_words() -> impl Iterator<Item = (&'static str, &'static str)> {
+    lines(CLAIM_WORDS)
+}
+
+fn lines(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'))
+}
 
 /// Each word of a `meaning: word, word` list, with its meaning.
 fn entries(list: &str) -> impl Iterator<Item = (String, &str)> {
-    let lines = list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
-    lines.flat_map(|(meaning, words)| list_items(words).map(move |word| (normalised(word), meaning)))
+    lines(list).flat_map(|(meaning, words)| list_items(words).map(move |word| (normalised(word), meaning)))
 }
 
 pub fn list_items(list: &str) -> impl Iterator<Item = &str> {

@@ -37,7 +37,7 @@ pub struct Command {
     /// Import the good rows, and list the rest
     #[arg(long)]
     skip_bad_rows: bool,
-    /// Retire the products or prices that the file omits
+    /// Retire the products, prices or lexicon entries that the file omits
     #[arg(long)]
     complete: bool,
     /// Let --complete retire more than 10 %

@@ -17,6 +17,7 @@ mod ordering;
 mod people;
 mod price_service;
 mod proofs;
+mod search;
 mod settings;
 mod sign_off;
 mod simulation;
