@@ -35,7 +35,8 @@ pub async fn perhaps_one(world: &mut World, auditor: &mut Auditor, tally: &mut T
     if !one_in(&mut world.rng, 4) {
         return;
     }
-    let event = draw(&mut world.rng, EVENTS);
+    // Each has a turn first, so that a short run need not wait for the rare ones.
+    let event = EVENTS.iter().find(|event| !tally.has(event.name)).unwrap_or_else(|| draw(&mut world.rng, EVENTS));
     tally.note(event.name);
     let World { rng, catalogue, .. } = world;
     match event.what {

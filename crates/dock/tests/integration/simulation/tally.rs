@@ -78,9 +78,13 @@ impl Tally {
         }
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.times.contains_key(name)
+    }
+
     pub fn missing(&self) -> Vec<&'static str> {
         let planned = ACTIONS.iter().map(|action| action.name).chain(EVENTS.iter().map(|event| event.name));
-        planned.chain(OUTCOMES.iter().copied()).filter(|name| !self.times.contains_key(*name)).collect()
+        planned.chain(OUTCOMES.iter().copied()).filter(|name| !self.has(name)).collect()
     }
 }
 
