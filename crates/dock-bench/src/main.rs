@@ -51,7 +51,7 @@ async fn run(options: &Options) -> Result<bool> {
         }
         suite::run(options, store, &mut report).await?;
     }
-    ensure!(!report.rows.is_empty(), "no measurement's name matches --only");
+    ensure!(!report.rows.is_empty(), "--only matches nothing. Some names are measured only with --full");
     let verdicts = targets::judge(&report);
     report.print(&verdicts);
     eprintln!("The run took {} s.", began.elapsed().as_secs());
