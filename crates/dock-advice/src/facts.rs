@@ -1,6 +1,7 @@
 //! What advice is given from.
 
 use dock_rules::calendar::Calendar;
+use dock_rules::gate::withheld;
 use dock_rules::holdings::{Holdings, Listing};
 use dock_rules::mandate::Mandate;
 use dock_rules::product::Product;
@@ -34,7 +35,7 @@ impl Facts<'_> {
 
     /// How many packs can come on `day`, in whole lots.
     pub fn supply(&self, listing: &Listing<'_>, day: Date) -> i64 {
-        if !listing.is_sold || !self.calendar.can_deliver(listing.timing, day, self.now) {
+        if withheld(listing).is_some() || !self.calendar.can_deliver(listing.timing, day, self.now) {
             return 0;
         }
         listing.stock.free_on(day).unwrap_or(PACKS_MAX).clamp(0, PACKS_MAX) / listing.lot_packs * listing.lot_packs

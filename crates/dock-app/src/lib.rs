@@ -24,6 +24,7 @@ pub mod operations;
 pub mod orders;
 pub mod people;
 mod quotes;
+pub mod recalls;
 mod requests;
 
 pub use app::{App, Settings};

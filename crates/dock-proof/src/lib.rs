@@ -1,6 +1,7 @@
 //! Keys, signed tokens, passkey evidence and the ledger's hashes. Everything here verifies with no server.
 
 pub mod approval;
+pub mod credential;
 pub mod digest;
 pub mod keys;
 pub mod ledger;

@@ -17,6 +17,7 @@ pub enum Kind {
     Quote,
     Receipt,
     Checkpoint,
+    Credential,
 }
 
 impl Kind {
@@ -27,6 +28,7 @@ impl Kind {
             Self::Quote => "quote+jws",
             Self::Receipt => "order+jws",
             Self::Checkpoint => "checkpoint+jws",
+            Self::Credential => "vc+jwt",
         }
     }
 }
@@ -42,7 +44,8 @@ struct Header {
 }
 
 pub fn sign(key: &SigningKey, kind: Kind, payload: &impl Serialize) -> String {
-    let header = format!(r#"{{"alg":"{ALGORITHM}","typ":"{}","kid":"{}"}}"#, kind.typ(), key.kid());
+    let content = if kind == Kind::Credential { r#","cty":"vc""# } else { "" };
+    let header = format!(r#"{{"alg":"{ALGORITHM}","typ":"{}"{content},"kid":"{}"}}"#, kind.typ(), key.kid());
     let signed = [base64url(header), base64url(to_json(payload))].join(".");
     let signature = base64url(key.sign(signed.as_bytes()));
     signed + "." + &signature

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use aws_lc_rs::signature::Ed25519KeyPair;
+use dock_proof::credential::{self, LIFETIME_MAX, Statement};
 use dock_proof::digest::{base64url, from_base64url};
 use dock_proof::keys::{KeySet, SigningKey};
 use dock_proof::ledger::verify;
@@ -35,6 +36,10 @@ fn payload(kind: Kind) -> Value {
             "deliverOn": "2027-03-03", "lines": [], "totalCents": 0, "vat": [], "ledger": head,
         }),
         Kind::Checkpoint => json!({ "iat": 0, "kitchen": "k", "head": head, "hashes": [] }),
+        Kind::Credential => {
+            let statement = Statement { kind: "Claim", product_id: "p", org: "org", subject: json!({}), lifetime: LIFETIME_MAX };
+            json!(statement.credential(Timestamp::UNIX_EPOCH))
+        }
     }
 }
 
@@ -49,6 +54,7 @@ fn passes_as(kind: Kind, text: &str, key: &SigningKey) -> bool {
         Kind::Quote => token::open::<Quote>(text, kind, &keys).is_ok(),
         Kind::Receipt => receipt::verify(text, &keys).is_ok(),
         Kind::Checkpoint => verify::page(&[], text, &keys).is_ok(),
+        Kind::Credential => credential::verify(text, &keys, Some("org"), now).is_ok(),
     }
 }
 

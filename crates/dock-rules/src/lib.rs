@@ -18,6 +18,7 @@ pub mod purchases;
 pub mod quantity;
 pub mod quote;
 pub mod reading;
+pub mod recall;
 pub mod request;
 pub mod rule;
 pub mod stated;

@@ -62,6 +62,11 @@ impl Purchases {
         self.days.iter().map(|purchase| &purchase.product_id).chain(&self.earlier).any(|id| id == product_id)
     }
 
+    /// Whether the product came on a day that is no longer kept.
+    pub fn bought_earlier(&self, product_id: &str) -> bool {
+        self.earlier.iter().any(|id| id == product_id)
+    }
+
     /// On how many of the kept past days the product came.
     pub fn times_bought(&self, product_id: &str, today: Date) -> usize {
         self.days.iter().filter(|purchase| purchase.day < today && purchase.product_id == product_id).count()

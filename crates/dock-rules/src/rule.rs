@@ -32,6 +32,7 @@ pub enum Rule {
     QuoteReplay,
     QuoteExpired,
     QuoteMismatch,
+    Recalled,
     NotSold,
     Category,
     RequiredClaims,
@@ -66,7 +67,7 @@ impl Rule {
 
     /// Whether no price can be honoured, so that even a quote is refused.
     pub fn voids_the_price(self) -> bool {
-        matches!(self, Self::NotSold | Self::CutOff | Self::OutOfStock | Self::LotSize)
+        matches!(self, Self::Recalled | Self::NotSold | Self::CutOff | Self::OutOfStock | Self::LotSize)
     }
 }
 

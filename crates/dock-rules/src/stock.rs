@@ -22,6 +22,7 @@ pub struct Stock {
     pub waiting_packs: i64,
     /// Committed since the count.
     pub committed_packs: i64,
+    pub is_recalled: bool,
 }
 
 impl Stock {

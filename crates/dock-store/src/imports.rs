@@ -57,8 +57,8 @@ impl Reader<'_> {
     }
 
     pub fn all_stock(&mut self) -> Result<HashMap<String, Stock>> {
-        let sql = "SELECT counted_packs, restock_on, count_number, waiting_packs, committed_packs, product FROM stock";
-        Ok(self.all(sql, &[], |row| Ok((row.string(5)?, stock(row)?)))?.into_iter().collect())
+        let sql = "SELECT counted_packs, restock_on, count_number, waiting_packs, committed_packs, recalls, product FROM stock";
+        Ok(self.all(sql, &[], |row| Ok((row.string(6)?, stock(row)?)))?.into_iter().collect())
     }
 
     pub fn kitchen_ids(&mut self) -> Result<Vec<String>> {

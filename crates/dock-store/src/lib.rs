@@ -18,6 +18,7 @@ mod migrations;
 mod orders;
 mod people;
 mod purchases;
+mod recalls;
 mod requests;
 mod sql;
 mod store;

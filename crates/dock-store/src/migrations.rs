@@ -8,6 +8,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/002_people.sql"),
     include_str!("../migrations/003_intake.sql"),
     include_str!("../migrations/004_lexicon.sql"),
+    include_str!("../migrations/005_recalls.sql"),
 ];
 
 /// Applies the missing migrations, all in one transaction.

@@ -1,6 +1,6 @@
 //! The products that could fill one item.
 
-use dock_rules::gate::product_findings;
+use dock_rules::gate::{product_findings, withheld};
 use dock_rules::holdings::Listing;
 use dock_rules::product::Product;
 use dock_rules::quantity::Quantity;
@@ -11,7 +11,6 @@ use crate::facts::Facts;
 use crate::memory::USUAL_TIMES_MIN;
 use crate::search::Fit;
 
-const NOT_SOLD: &str = "The wholesaler does not sell it.";
 pub(super) const LEFT_OUT: &str = "The buyer left it out.";
 
 #[derive(Clone, Copy)]
@@ -50,11 +49,9 @@ impl<'a> Shelf<'a> {
                 intake.must_haves.findings(product),
                 item.must_haves.findings(product),
             ];
-            match findings.into_iter().flatten().next() {
+            match withheld(listing).into_iter().chain(findings.into_iter().flatten()).next() {
                 Some(finding) if item.is_picked && position == 0 => return Stocked::Empty(finding.message),
                 Some(finding) => refusal = refusal.or(Some(finding.message)),
-                None if !listing.is_sold && item.is_picked && position == 0 => return Stocked::Empty(NOT_SOLD.into()),
-                None if !listing.is_sold => {}
                 None => wares.push(Ware {
                     listing,
                     fit: candidate.fit,
@@ -63,7 +60,7 @@ impl<'a> Shelf<'a> {
             }
         }
         let Some(first) = wares.first().copied() else {
-            return Stocked::Empty(refusal.unwrap_or_else(|| NOT_SOLD.into()));
+            return Stocked::Empty(refusal.unwrap_or_else(|| "The wholesaler does not sell it.".into()));
         };
 
         let rule_against = |ware: &Ware<'a>| {

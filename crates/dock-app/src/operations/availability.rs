@@ -1,5 +1,6 @@
 //! `check_availability`, and the live half of `find_products`.
 
+use dock_rules::gate::withheld;
 use dock_rules::quantity::Quantity;
 use dock_rules::rule::Finding;
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use super::call::Call;
 use super::fields::{Day, Id};
 use super::product_view::{Asked, Live};
 use super::reply::{Answer, Replied};
+use super::signed_claims::{self, Claimed};
 use crate::lookups::Purpose;
 use crate::{Desk, Error, Result, listings, requests};
 
@@ -22,6 +24,10 @@ pub struct CheckAvailability {
     product_ids: Vec<Id>,
     deliver_on: Option<Day>,
     quantity: Option<Quantity>,
+    /// Also sign these facts, for checking offline.
+    #[serde(default)]
+    #[schemars(length(max = 3))]
+    signed_claims: Vec<Claimed>,
     request_id: Option<Id>,
 }
 
@@ -36,8 +42,9 @@ pub struct Availability {
 #[serde(rename_all = "camelCase")]
 struct LiveOffer {
     product_id: String,
-    /// False for a product that is not sold to this kitchen. It then has no other fields.
-    sold: bool,
+    /// Why it cannot be had, such as a recall. It then has no other fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_sold: Option<Finding>,
     #[serde(flatten)]
     live: Option<Live>,
 }
@@ -46,9 +53,11 @@ pub(super) async fn check_availability(call: Call, input: CheckAvailability) -> 
     let checked = call.write(move |desk, agent| {
         let ids: Vec<&str> = input.product_ids.iter().map(|id| &**id).collect();
         let asked = Asked { deliver_on: input.deliver_on.map(|day| day.0), quantity: input.quantity };
-        let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
-        let offer =
-            |(id, live): (&&str, Option<Live>)| LiveOffer { product_id: (*id).to_owned(), sold: live.is_some(), live };
+        let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked, &input.signed_claims)?;
+        let offer = |(id, live): (&&str, Result<Live, Finding>)| {
+            let (not_sold, live) = live.map_or_else(|finding| (Some(finding), None), |live| (None, Some(live)));
+            LiveOffer { product_id: (*id).to_owned(), not_sold, live }
+        };
         let offers = ids.iter().zip(live?).map(offer).collect();
         Ok(Answer::new(
             200,
@@ -59,8 +68,8 @@ pub(super) async fn check_availability(call: Call, input: CheckAvailability) -> 
     checked.await
 }
 
-/// For each product, unless it is not sold to this kitchen; or why they are all withheld.
-type LiveFacts = Result<Vec<Option<Live>>, Finding>;
+/// For each product, its facts or why it cannot be had; or why they are all withheld.
+type LiveFacts = Result<Vec<Result<Live, Finding>>, Finding>;
 
 /// Also gives the request that the lookup belongs to.
 pub(super) fn look_up(
@@ -69,6 +78,7 @@ pub(super) fn look_up(
     request_id: Option<&str>,
     product_ids: &[&str],
     asked: Asked,
+    claims: &[Claimed],
 ) -> Result<(String, LiveFacts)> {
     requests::check_day(desk, "deliverOn", asked.deliver_on)?;
     let catalogue = desk.app.catalogue();
@@ -83,10 +93,14 @@ pub(super) fn look_up(
         Err(Error::Refused(mut refusal)) if !refusal.findings.is_empty() => Err(refusal.findings.remove(0)),
         holdings => {
             let (holdings, calendar) = (holdings?, &desk.app.settings.calendar);
-            let sold = product_ids
-                .iter()
-                .map(|id| Some(holdings.listing(id)).filter(|listing| listing.is_sold && !listing.product.retired));
-            Ok(sold.map(|listing| listing.map(|listing| Live::new(listing, asked, calendar, desk.now))).collect())
+            let live = |id: &&str| {
+                let listing = holdings.listing(id);
+                withheld(listing).map_or(Ok(()), Err)?;
+                let mut live = Live::new(listing, asked, calendar, desk.now);
+                live.signed_claims = signed_claims::sign(desk, claims, listing.product, &live, asked.deliver_on);
+                Ok(live)
+            };
+            Ok(product_ids.iter().map(live).collect())
         }
     };
     Ok((request.id, live))

@@ -17,6 +17,7 @@ mod products;
 mod quotes;
 mod reply;
 pub mod schema;
+mod signed_claims;
 mod table;
 
 pub use call::{Agent, Credentials};

@@ -20,6 +20,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::signed_claims::Claimed;
+
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ProductView {
@@ -114,6 +116,14 @@ impl ProductView {
             live: None,
         }
     }
+
+    /// Its live facts, or why it cannot be had.
+    pub fn add_live(&mut self, live: Result<Live, Finding>) {
+        match live {
+            Ok(live) => self.live = Some(live),
+            Err(finding) => self.not_allowed.insert(0, finding),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -153,6 +163,10 @@ pub struct Live {
     packs: Option<i64>,
     /// Whether there are that many, or any at all if no quantity was asked.
     in_stock: bool,
+    /// Those asked for, each a Verifiable Credential (vc+jwt).
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub signed_claims: BTreeMap<Claimed, String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -191,6 +205,7 @@ impl Live {
             order_by: calendar.order_by(timing, day),
             meets_day: asked.deliver_on.map(|day| calendar.can_deliver(timing, day, now)),
             packs,
+            signed_claims: BTreeMap::new(),
             in_stock: available_packs.is_none_or(|available| available >= packs.unwrap_or(1)),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dock_advice::search::{self, Filter, Matches};
 use dock_rules::allergen::Allergen;
-use dock_rules::gate::product_findings;
+use dock_rules::gate::{product_findings, recall_finding};
 use dock_rules::quantity::Quantity;
 use dock_rules::reading::{read_claim, read_pack};
 use dock_rules::rule::Finding;
@@ -17,6 +17,7 @@ use super::call::Call;
 use super::fields::{Day, Id, Words};
 use super::product_view::{Asked, ProductView};
 use super::reply::{Answer, Replied};
+use super::signed_claims::Claimed;
 use crate::{Catalogue, Error, Result, View, memory};
 
 const RESULTS_MAX: usize = 50;
@@ -43,6 +44,10 @@ pub struct FindProducts {
     /// Default 5. Only the first 10 get live prices.
     #[schemars(range(min = 1, max = RESULTS_MAX))]
     limit: Option<usize>,
+    /// Also sign these facts, for checking offline.
+    #[serde(default)]
+    #[schemars(length(max = 3))]
+    signed_claims: Vec<Claimed>,
     /// Of an earlier lookup for the same order.
     request_id: Option<Id>,
 }
@@ -95,7 +100,8 @@ pub struct LookedUp {
 }
 
 const NOTHING_FITS: &str =
-    "Nothing fits. Try fewer words or filters once; if that fails too, tell the buyer that it is not sold here.";
+    "Nothing fits. forbiddenAllergens also leaves out whatever declares no allergens. Try other words once, then tell the buyer.";
+const NONE_ALLOWED: &str = "This kitchen may buy none of these. Tell the buyer why, from notAllowed.";
 const ONLY_OTHERS: &str = "That is not sold here, and these products are something else. Offer the buyer a stand_in if there is one, or try other words once.";
 
 /// A search with the catalogue that it was made in. It is made before the transaction, which only ranks it.
@@ -123,16 +129,19 @@ impl Searched {
 }
 
 impl Found {
-    fn next_step_if_not_sold(&self) -> Option<&'static str> {
-        self.search.not_sold.then_some(if self.products.is_empty() { NOTHING_FITS } else { ONLY_OTHERS })
+    fn next_step_if_no_use(&self) -> Option<&'static str> {
+        match (self.search.not_sold, self.products.is_empty()) {
+            (true, true) => Some(NOTHING_FITS),
+            (true, false) => Some(ONLY_OTHERS),
+            (false, _) => self.products.iter().all(|product| !product.not_allowed.is_empty()).then_some(NONE_ALLOWED),
+        }
     }
 }
 
 fn filter(category: Option<Words>, brand: Option<Words>, claims: Vec<Words>, allergens: Vec<Allergen>) -> Filter {
-    let given = |words: Option<Words>| words.map(String::from).filter(|words| !words.trim().is_empty());
     Filter {
-        category: given(category),
-        brand: given(brand),
+        category: category.and_then(Words::given),
+        brand: brand.and_then(Words::given),
         required_claims: claims.iter().map(|claim| read_claim(claim)).collect(),
         forbidden_allergens: allergens.into_iter().collect(),
         pack_size: None,
@@ -142,9 +151,17 @@ fn filter(category: Option<Words>, brand: Option<Words>, claims: Vec<Words>, all
 pub(super) async fn search_products(call: Call, input: SearchProducts) -> Result<Replied<Found>> {
     let filter = filter(input.category, input.brand, input.attribute, input.forbidden_allergens);
     let searched = Searched::new(&call, input.q, &filter);
-    let found = call.read(move |view, agent| searched.found(view, agent, input.limit.unwrap_or(10))).await?;
+    let found = call.read(move |view, agent| {
+        let mut found = searched.found(view, agent, input.limit.unwrap_or(10))?;
+        let stock = view.tx.stock(&found.products.iter().map(|product| product.id.as_str()).collect::<Vec<_>>())?;
+        for (product, _) in found.products.iter_mut().zip(stock).filter(|(_, stock)| stock.is_recalled) {
+            product.not_allowed.extend(searched.catalogue.product(&product.id).map(recall_finding));
+        }
+        Ok(found)
+    });
+    let found = found.await?;
     let next_step = found
-        .next_step_if_not_sold()
+        .next_step_if_no_use()
         .unwrap_or("For prices and stock, call check_availability with up to 10 of these ids.");
     Ok(Answer::new(200, found, next_step).reply())
 }
@@ -159,9 +176,9 @@ pub(super) async fn find_products(call: Call, input: FindProducts) -> Result<Rep
     let looked_up = call.write(move |desk, agent| {
         let mut found = searched.found(&mut desk.view(), agent, input.limit.unwrap_or(5))?;
         let ids: Vec<&str> = found.products.iter().take(LIVE_PRODUCTS_MAX).map(|product| product.id.as_str()).collect();
-        let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked)?;
-        let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.live = live)).err();
-        let next_step = found.next_step_if_not_sold().unwrap_or(match &live_withheld {
+        let (request_id, live) = look_up(desk, agent, input.request_id.as_deref(), &ids, asked, &input.signed_claims)?;
+        let live_withheld = live.map(|live| found.products.iter_mut().zip(live).for_each(|(product, live)| product.add_live(live))).err();
+        let next_step = found.next_step_if_no_use().unwrap_or(match &live_withheld {
             Some(_) => "Live prices are withheld for now (see liveWithheld). Do not search on for prices; request_quote may still work.",
             None => "Choose a product without notAllowed, then call request_quote with this requestId and lines of productId and whole packs.",
         });

@@ -44,7 +44,7 @@ pub fn document(app: &App) -> Value {
         },
         "keys": {
             "jwks": app.url(JWKS),
-            "types": { "quote": Kind::Quote.typ(), "receipt": Kind::Receipt.typ(), "checkpoint": Kind::Checkpoint.typ() },
+            "types": { "quote": Kind::Quote.typ(), "receipt": Kind::Receipt.typ(), "checkpoint": Kind::Checkpoint.typ(), "claim": Kind::Credential.typ() },
         },
         "currency": "EUR",
         "limits": limits,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use goods::{allergen_finding, claim_finding, price_increase_pct, product_findings};
 pub use quoted::{ClaimedLine, QuoteStanding};
-pub use supply::{change_findings, owner_finding};
+pub use supply::{change_findings, owner_finding, recall_finding, withheld};
 
 use crate::binding::Binding;
 use crate::calendar::Calendar;

@@ -9,6 +9,7 @@ use crate::calendar::{Calendar, day_name};
 use crate::holdings::Listing;
 use crate::money::euros;
 use crate::order::{Order, Status};
+use crate::product::Product;
 use crate::rule::{Finding, Rule};
 use crate::text::counted;
 
@@ -16,11 +17,9 @@ pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
     rules.extend(cut_off_finding(case));
     for (product_id, packs) in case.basket.packs() {
         let listing = case.holdings.listing(product_id);
-        rules.extend(if listing.is_sold {
-            stock_finding(case, listing, packs)
-        } else {
-            Some(about(listing.product, Rule::NotSold, "is not sold to this kitchen"))
-        });
+        // The check of the goods has already named a retired product.
+        let withheld = withheld(listing).filter(|finding| finding.rule != Rule::NotSold || !listing.product.retired);
+        rules.extend(withheld.or_else(|| stock_finding(case, listing, packs)));
         if packs % listing.lot_packs != 0 {
             let mut finding =
                 about(listing.product, Rule::LotSize, &format!("is sold in lots of {} packs", listing.lot_packs));
@@ -43,6 +42,20 @@ pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>) {
             rules.push(Finding::new(Rule::ReplacementWaiting, message).with(json!({ "orderId": id })));
         }
     }
+}
+
+/// Why none of a product can be had by this kitchen just now, whatever its mandate.
+pub fn withheld(listing: &Listing<'_>) -> Option<Finding> {
+    let Listing { product, stock, is_sold, .. } = *listing;
+    match (stock.is_recalled, is_sold && !product.retired) {
+        (true, _) => Some(recall_finding(product)),
+        (false, false) => Some(about(product, Rule::NotSold, "is not sold to this kitchen")),
+        (false, true) => None,
+    }
+}
+
+pub fn recall_finding(product: &Product) -> Finding {
+    about(product, Rule::Recalled, "is recalled")
 }
 
 /// Why `order` can no longer be withdrawn or replaced by anyone.

@@ -112,7 +112,7 @@ fn stock(good: &Good) -> Stock {
     let (_, waiting_packs, committed_packs) = good.stock.unwrap_or_default();
     let restock_on = good.restock_in.map(|days| days_after(DAY, days));
     let count = Count { packs: good.stock.map(|(count, ..)| count), restock_on };
-    Stock { count, count_number: 1, waiting_packs, committed_packs }
+    Stock { count, count_number: 1, waiting_packs, committed_packs, is_recalled: false }
 }
 
 fn mandate(terms: &Terms) -> Mandate {

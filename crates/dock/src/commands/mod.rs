@@ -10,6 +10,7 @@ mod keys;
 mod kitchen;
 mod mandate;
 mod people;
+mod recall;
 mod serve;
 mod verify;
 
@@ -49,12 +50,17 @@ pub enum Command {
     /// List people, or end someone's access
     #[command(subcommand)]
     Person(people::PersonCommand),
+    /// Hold a product everywhere at once, and list the kitchens that it concerns
+    Recall(recall::Start),
+    /// List, show or lift recalls
+    #[command(subcommand)]
+    Recalls(recall::Command),
     /// Make an organisation's key pair. Needs no server
     Keygen(keys::Keygen),
     /// Sign or retire mandates
     #[command(subcommand)]
     Mandate(mandate::Command),
-    /// Check a saved receipt or ledger. Needs no server
+    /// Check a saved receipt, ledger or claim. Needs no server
     #[command(subcommand)]
     Verify(verify::Command),
     /// The wholesaler's signing keys
@@ -90,6 +96,8 @@ impl Command {
             Self::Connector(command) => command.run(context).await,
             Self::Invite(command) => command.run(context).await,
             Self::Person(command) => command.run(context).await,
+            Self::Recall(command) => command.run(context).await,
+            Self::Recalls(command) => command.run(context).await,
             Self::Keygen(command) => command.run(),
             Self::Mandate(command) => command.run(context).await,
             Self::Verify(command) => command.run().await,

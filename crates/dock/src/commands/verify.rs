@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
+use dock_proof::credential::{self, Credential};
 use dock_proof::digest::{canonical, sha256_hex};
 use dock_proof::keys::KeySet;
 use dock_proof::ledger::{Checkpoint, Entry, Private, verify};
@@ -12,6 +13,7 @@ use dock_proof::token::{self, Kind};
 use dock_rules::calendar::day_name;
 use dock_rules::kitchen::Head;
 use dock_rules::money::euros;
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,6 +26,16 @@ pub enum Command {
     Receipt {
         /// The API's reply as saved, or the confirmation alone
         file: PathBuf,
+        #[command(flatten)]
+        keys: Keys,
+    },
+    /// Check the signed claims of a lookup: their signatures, and that they hold now
+    Claim {
+        /// The API's reply as saved, or one claim alone
+        file: PathBuf,
+        /// The organisation that they must be addressed to
+        #[arg(long)]
+        org: Option<String>,
         #[command(flatten)]
         keys: Keys,
     },
@@ -65,6 +77,7 @@ impl Command {
             Self::Receipt { file, keys } => {
                 check_receipt(&file, &keys.load().await?).context("the receipt does not verify")
             }
+            Self::Claim { file, org, keys } => check_claims(&file, org.as_deref(), &keys.load().await?).context("a claim does not verify"),
             Self::Ledger { file, against, keys } => {
                 check_ledger(&file, &against, &keys.load().await?).context("the ledger does not verify")
             }
@@ -129,6 +142,27 @@ fn check_receipt(file: &Path, keys: &KeySet) -> Result<Report> {
         basket.summary()
     );
     Ok(Report::new(json!({ "ok": true, "receipt": receipt }), text))
+}
+
+/// The tokens in every `signedClaims` of a reply.
+fn claims_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(claims_in).collect(),
+        Value::Object(fields) => match fields.get("signedClaims").and_then(Value::as_object) {
+            Some(claims) => claims.values().filter_map(Value::as_str).collect(),
+            None => fields.values().flat_map(claims_in).collect(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+fn check_claims(file: &Path, org: Option<&str>, keys: &KeySet) -> Result<Report> {
+    let reply = read_reply(file)?;
+    let tokens = reply["confirmation"].as_str().map_or_else(|| claims_in(&reply), |bare| vec![bare]);
+    ensure!(!tokens.is_empty(), "the file has none; ask for them with signedClaims");
+    let claims = tokens.iter().map(|token| credential::verify(token, keys, org, Timestamp::now())).collect::<Result<Vec<_>, _>>()?;
+    let line = |claim: &Credential| format!("Valid until {}, for {}: {} {}", claim.valid_until, claim.aud, claim.types.join(" "), claim.credential_subject);
+    Ok(Report::new(json!({ "ok": true, "claims": claims }), claims.iter().map(line).collect::<Vec<_>>().join("\n")))
 }
 
 #[derive(Deserialize)]

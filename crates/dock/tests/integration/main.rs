@@ -18,6 +18,7 @@ mod people;
 mod price_service;
 mod proofs;
 mod search;
+mod recalls;
 mod settings;
 mod sign_off;
 mod simulation;
