@@ -1,14 +1,18 @@
 //! One version of the catalogue: an immutable snapshot in memory.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
 
-use dock_rules::product::Product;
+use dock_rules::product::{Product, Range};
 use dock_rules::text::same_name;
 use foldhash::HashMap;
+use quick_cache::sync::Cache;
 
 use crate::lexicon::{Entry, Lexicon};
-use crate::search::{self, Index};
+use crate::search::{self, Index, Meaning};
+
+const MEANINGS_CACHED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -18,6 +22,8 @@ pub struct Catalogue {
     categories: BTreeSet<String>,
     own_lexicon: Vec<Entry>,
     index: OnceLock<Index>,
+    /// The gate asks about each stated rule for each line.
+    meanings: OnceLock<Cache<String, Arc<Meaning>>>,
 }
 
 impl Catalogue {
@@ -31,6 +37,7 @@ impl Catalogue {
             positions,
             own_lexicon: Vec::new(),
             index: OnceLock::new(),
+            meanings: OnceLock::new(),
         }
     }
 
@@ -65,8 +72,25 @@ impl Catalogue {
         self.categories.iter().any(|category| same_name(category, name))
     }
 
+    pub fn meaning(&self, words: &str) -> Arc<Meaning> {
+        let meanings = self.meanings.get_or_init(|| Cache::new(MEANINGS_CACHED));
+        let Ok(meaning) =
+            meanings.get_or_insert_with(words, || Ok::<_, Infallible>(Arc::new(Meaning::of(self, words))));
+        meaning
+    }
+
     /// Built on first use, since commands that never search should not pay for it.
     pub fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(&self.products, Lexicon::with(&self.own_lexicon)))
+    }
+}
+
+impl Range for Catalogue {
+    fn product(&self, id: &str) -> Option<&Product> {
+        self.product(id)
+    }
+
+    fn is_meant_by(&self, words: &str, product: &Product) -> bool {
+        self.meaning(words).covers(self, product)
     }
 }

@@ -6,5 +6,4 @@ pub mod facts;
 pub mod intake;
 pub mod lexicon;
 pub mod memory;
-mod range;
 pub mod search;

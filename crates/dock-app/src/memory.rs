@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 pub use dock_advice::memory::{Pattern, UsualProduct};
-use dock_advice::search::{self, Filter, Fit, Matches};
+use dock_advice::search::{self, Matches};
 use dock_proof::ledger::Private;
 use dock_proof::ledger::event::{Event, MemoryStep};
 use dock_proof::random;
@@ -67,8 +67,7 @@ pub(crate) fn bought_among<'c>(
 
 /// Up to `limit` products that a rule about `subject` would apply to.
 pub fn examples<'c>(catalogue: &'c Catalogue, subject: &str, limit: usize) -> Vec<&'c Product> {
-    let hits = search::search(catalogue, subject, &Filter::default()).best(catalogue, limit, &[], |_| true);
-    hits.into_iter().filter(|hit| hit.fit == Fit::Exact).map(|hit| hit.product).collect()
+    catalogue.meaning(subject).examples(catalogue, limit)
 }
 
 fn person_id(desk: &Desk<'_, '_>) -> Result<String> {

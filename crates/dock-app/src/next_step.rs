@@ -44,7 +44,9 @@ pub fn after_refusal(rule: Rule) -> &'static str {
             "Do not order again. Call get_order with details.orderId, and tell the buyer where that order stands."
         }
         QuoteExpired => "No order was placed. Call request_quote or choose_option again, then place_order.",
-        Recalled => "Tell the buyer that it is recalled, and not to use any that they have. find_alternatives shows what can stand in.",
+        Recalled => {
+            "Tell the buyer that it is recalled, and not to use any that they have. find_alternatives shows what can stand in."
+        }
         NotSold | Category | RequiredClaims | NutritionRules | ForbiddenAllergens | AllergenEvidence => {
             "No sign-off can lift this. Tell the buyer which product is refused and why; find_products shows what is allowed."
         }

@@ -50,9 +50,18 @@ pub async fn start(app: &Arc<App>, by: &Actor, product_id: &str, lot: Option<&st
         return Err(Error::invalid("lot", format!("must be at most {LOT_CHARS_MAX} characters long")));
     }
     let (now, lot, reason) = (app.now(), lot.map(str::to_owned), reason.to_owned());
-    let recall = Recall { id: random::id("rec", now), product_id, lot, reason, started_by: by.to_string(), started_at: now, lifted_at: None };
+    let recall = Recall {
+        id: random::id("rec", now),
+        product_id,
+        lot,
+        reason,
+        started_by: by.to_string(),
+        started_at: now,
+        lifted_at: None,
+    };
     let started = app.store.write(move |tx| {
-        let is_same = |old: &Recall| old.lifted_at.is_none() && old.product_id == recall.product_id && old.lot == recall.lot;
+        let is_same =
+            |old: &Recall| old.lifted_at.is_none() && old.product_id == recall.product_id && old.lot == recall.lot;
         match tx.recalls()?.into_iter().find(is_same) {
             Some(standing) => Ok(standing),
             None => tx.save_recall(&recall).map(|()| recall),
@@ -96,9 +105,11 @@ pub async fn affected(app: &App, recall: &Recall) -> Result<Vec<Affected>> {
             for purchase in purchases.days().iter().rev().filter(|purchase| purchase.product_id == recall.product_id) {
                 consignments.extend(consignments_of(tx, &kitchen_id, purchase)?);
             }
-            let could_be_the_lot = |own: &String| recall.lot.as_ref().is_none_or(|lot| dock_rules::text::same_name(lot, own));
+            let could_be_the_lot =
+                |own: &String| recall.lot.as_ref().is_none_or(|lot| dock_rules::text::same_name(lot, own));
             consignments.retain(|consignment| consignment.lot.as_ref().is_none_or(could_be_the_lot));
-            let is_to_come = |consignment: &Consignment| consignment.day >= today && consignment.status.is_some_and(Status::is_live);
+            let is_to_come =
+                |consignment: &Consignment| consignment.day >= today && consignment.status.is_some_and(Status::is_live);
             let (on_order, received): (Vec<_>, Vec<_>) = consignments.into_iter().partition(is_to_come);
             let received_earlier = purchases.bought_earlier(&recall.product_id);
             if !on_order.is_empty() || !received.is_empty() || received_earlier {
@@ -116,11 +127,23 @@ fn consignments_of(tx: &mut Reader<'_>, kitchen_id: &str, purchase: &Purchase) -
     let standing = orders.iter().filter(|order| order.status.is_live() || order.status == Status::Delivered);
     let mut consignments: Vec<_> = standing.flat_map(|order| in_order(order, &purchase.product_id)).collect();
     let packs = purchase.history_packs - purchase.ordered_packs;
-    consignments.extend((packs > 0).then_some(Consignment { day: purchase.day, packs, order_id: None, status: None, lot: None }));
+    consignments.extend((packs > 0).then_some(Consignment {
+        day: purchase.day,
+        packs,
+        order_id: None,
+        status: None,
+        lot: None,
+    }));
     Ok(consignments)
 }
 
 fn in_order(order: &Order, product_id: &str) -> Vec<Consignment> {
     let (day, packs) = (order.basket.deliver_on, order.basket.packs_of(product_id));
-    Vec::from_iter((packs > 0).then(|| Consignment { day, packs, order_id: Some(order.id.clone()), status: Some(order.status), lot: None }))
+    Vec::from_iter((packs > 0).then(|| Consignment {
+        day,
+        packs,
+        order_id: Some(order.id.clone()),
+        status: Some(order.status),
+        lot: None,
+    }))
 }

@@ -75,7 +75,10 @@ impl Statement<'_> {
 /// Checks the signature, the time and, if `org` is given, that it is addressed to that organisation.
 pub fn verify(token: &str, keys: &KeySet, org: Option<&str>, now: Timestamp) -> Result<Credential, Invalid> {
     let credential: Credential = token::open(token, Kind::Credential, keys)?;
-    ensure(credential.valid_from <= now + SignedDuration::from_secs(dock_rules::mandate::CLOCK_SKEW_SECONDS), "it is not valid yet")?;
+    ensure(
+        credential.valid_from <= now + SignedDuration::from_secs(dock_rules::mandate::CLOCK_SKEW_SECONDS),
+        "it is not valid yet",
+    )?;
     ensure(now < credential.valid_until, format!("it expired at {}", credential.valid_until))?;
     ensure(org.is_none_or(|org| org == credential.aud), "it is addressed to another organisation")?;
     Ok(credential)

@@ -37,7 +37,8 @@ fn payload(kind: Kind) -> Value {
         }),
         Kind::Checkpoint => json!({ "iat": 0, "kitchen": "k", "head": head, "hashes": [] }),
         Kind::Credential => {
-            let statement = Statement { kind: "Claim", product_id: "p", org: "org", subject: json!({}), lifetime: LIFETIME_MAX };
+            let statement =
+                Statement { kind: "Claim", product_id: "p", org: "org", subject: json!({}), lifetime: LIFETIME_MAX };
             json!(statement.credential(Timestamp::UNIX_EPOCH))
         }
     }

@@ -138,7 +138,7 @@ impl Nutrition {
 /// The wholesaler's range, as far as rules need to see beyond the products in hand.
 pub trait Range {
     fn product(&self, id: &str) -> Option<&Product>;
-    /// Whether a search for `words` would find `product` as the very thing asked for.
+    /// Whether `product` is what `words` name, in whatever variety.
     fn is_meant_by(&self, words: &str, product: &Product) -> bool;
 }
 

@@ -9,13 +9,22 @@ use crate::sql::{Reader, Row, Writer, damaged, params};
 
 macro_rules! select_stock {
     ($rest:literal) => {
-        concat!("SELECT counted_packs, restock_on, count_number, waiting_packs, committed_packs, recalls FROM stock ", $rest)
+        concat!(
+            "SELECT counted_packs, restock_on, count_number, waiting_packs, committed_packs, recalls FROM stock ",
+            $rest
+        )
     };
 }
 
 pub(crate) fn stock(row: &dyn Row) -> Result<Stock> {
     let count = Count { packs: row.opt_int(0)?, restock_on: row.opt_date(1)? };
-    Ok(Stock { count, count_number: row.int(2)?, waiting_packs: row.int(3)?, committed_packs: row.int(4)?, is_recalled: row.int(5)? > 0 })
+    Ok(Stock {
+        count,
+        count_number: row.int(2)?,
+        waiting_packs: row.int(3)?,
+        committed_packs: row.int(4)?,
+        is_recalled: row.int(5)? > 0,
+    })
 }
 
 /// From a row that starts with `cents` and `unit`. `None` is a retirement.
@@ -55,8 +64,9 @@ impl Writer<'_> {
     /// Locks the stock of those `products` that are recalled or whose stock is reported. They must be sorted, or two orders could deadlock.
     pub fn lock_stock(&mut self, products: &[&str]) -> Result<Vec<Stock>> {
         debug_assert!(products.is_sorted());
-        let sql =
-            select_stock!("WHERE product = $1 AND (counted_packs IS NOT NULL OR restock_on IS NOT NULL OR recalls > 0) FOR UPDATE");
+        let sql = select_stock!(
+            "WHERE product = $1 AND (counted_packs IS NOT NULL OR restock_on IS NOT NULL OR recalls > 0) FOR UPDATE"
+        );
         let found = self.one_each(sql, products.iter().map(|id| params![*id]), stock)?;
         Ok(found.into_iter().map(Option::unwrap_or_default).collect())
     }

@@ -99,8 +99,7 @@ pub struct LookedUp {
     live_withheld: Option<Finding>,
 }
 
-const NOTHING_FITS: &str =
-    "Nothing fits. forbiddenAllergens also leaves out whatever declares no allergens. Try other words once, then tell the buyer.";
+const NOTHING_FITS: &str = "Nothing fits. forbiddenAllergens also leaves out whatever declares no allergens. Try other words once, then tell the buyer.";
 const NONE_ALLOWED: &str = "This kitchen may buy none of these. Tell the buyer why, from notAllowed.";
 const ONLY_OTHERS: &str = "That is not sold here, and these products are something else. Offer the buyer a stand_in if there is one, or try other words once.";
 

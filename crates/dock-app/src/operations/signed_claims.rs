@@ -24,15 +24,26 @@ impl Claimed {
     /// The credential's type, and the fields of the lookup's `live` that it states.
     fn shape(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Price => ("DockPriceClaim", &["unitPriceCents", "listUnitPriceCents", "pricePer", "depositCents", "taxRatePct", "estimated"]),
+            Self::Price => (
+                "DockPriceClaim",
+                &["unitPriceCents", "listUnitPriceCents", "pricePer", "depositCents", "taxRatePct", "estimated"],
+            ),
             Self::Origin => ("DockOriginClaim", &[]),
-            Self::Availability => ("DockAvailabilityClaim", &["availablePacks", "restockOn", "earliestDeliverOn", "orderBy", "lotSize"]),
+            Self::Availability => {
+                ("DockAvailabilityClaim", &["availablePacks", "restockOn", "earliestDeliverOn", "orderBy", "lotSize"])
+            }
         }
     }
 }
 
 /// No origin is claimed for a product that states none.
-pub(super) fn sign(desk: &Desk<'_, '_>, wanted: &[Claimed], product: &Product, live: &Live, day: Option<jiff::civil::Date>) -> BTreeMap<Claimed, String> {
+pub(super) fn sign(
+    desk: &Desk<'_, '_>,
+    wanted: &[Claimed],
+    product: &Product,
+    live: &Live,
+    day: Option<jiff::civil::Date>,
+) -> BTreeMap<Claimed, String> {
     let claim = |claimed: &Claimed| {
         let ((kind, fields), live) = (claimed.shape(), json!(live));
         let mut subject = json!({ "productId": product.id, "name": product.name, "packSize": product.pack_size(), "kitchen": desk.kitchen.id });
@@ -42,7 +53,9 @@ pub(super) fn sign(desk: &Desk<'_, '_>, wanted: &[Claimed], product: &Product, l
         match claimed {
             Claimed::Price => subject["currency"] = json!("EUR"),
             Claimed::Origin => subject["origin"] = json!(Some(&product.origin).filter(|origin| !origin.is_empty())?),
-            Claimed::Availability => subject["deliverOn"] = day.map_or_else(|| live["earliestDeliverOn"].clone(), |day| json!(day)),
+            Claimed::Availability => {
+                subject["deliverOn"] = day.map_or_else(|| live["earliestDeliverOn"].clone(), |day| json!(day))
+            }
         }
         // Stock moves with every order.
         let lifetime = if *claimed == Claimed::Availability { QUOTE_LIFETIME } else { LIFETIME_MAX };

@@ -24,7 +24,8 @@ impl Start {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let app = context.open().await?;
         app.refresh().await?;
-        report(&app, recalls::start(&app, &Actor::Wholesaler, &self.product, self.lot.as_deref(), &self.reason).await?).await
+        report(&app, recalls::start(&app, &Actor::Wholesaler, &self.product, self.lot.as_deref(), &self.reason).await?)
+            .await
     }
 }
 
@@ -71,7 +72,11 @@ async fn report(app: &App, recall: Recall) -> Result<Report> {
         for (what, consignments) in [("on order", on_order), ("received", received)] {
             lines.extend(consignments.iter().map(|Consignment { day, packs, order_id, lot, .. }| {
                 let lot = lot.as_ref().map(|lot| format!(", lot {lot}")).unwrap_or_default();
-                format!("  {what}: {} on {day}{lot} ({})", counted(*packs, "pack"), order_id.as_deref().unwrap_or("history"))
+                format!(
+                    "  {what}: {} on {day}{lot} ({})",
+                    counted(*packs, "pack"),
+                    order_id.as_deref().unwrap_or("history")
+                )
             }));
         }
         lines.extend(received_earlier.then(|| "  received earlier too".to_owned()));

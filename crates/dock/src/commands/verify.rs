@@ -77,7 +77,9 @@ impl Command {
             Self::Receipt { file, keys } => {
                 check_receipt(&file, &keys.load().await?).context("the receipt does not verify")
             }
-            Self::Claim { file, org, keys } => check_claims(&file, org.as_deref(), &keys.load().await?).context("a claim does not verify"),
+            Self::Claim { file, org, keys } => {
+                check_claims(&file, org.as_deref(), &keys.load().await?).context("a claim does not verify")
+            }
             Self::Ledger { file, against, keys } => {
                 check_ledger(&file, &against, &keys.load().await?).context("the ledger does not verify")
             }
@@ -160,8 +162,19 @@ fn check_claims(file: &Path, org: Option<&str>, keys: &KeySet) -> Result<Report>
     let reply = read_reply(file)?;
     let tokens = reply["confirmation"].as_str().map_or_else(|| claims_in(&reply), |bare| vec![bare]);
     ensure!(!tokens.is_empty(), "the file has none; ask for them with signedClaims");
-    let claims = tokens.iter().map(|token| credential::verify(token, keys, org, Timestamp::now())).collect::<Result<Vec<_>, _>>()?;
-    let line = |claim: &Credential| format!("Valid until {}, for {}: {} {}", claim.valid_until, claim.aud, claim.types.join(" "), claim.credential_subject);
+    let claims = tokens
+        .iter()
+        .map(|token| credential::verify(token, keys, org, Timestamp::now()))
+        .collect::<Result<Vec<_>, _>>()?;
+    let line = |claim: &Credential| {
+        format!(
+            "Valid until {}, for {}: {} {}",
+            claim.valid_until,
+            claim.aud,
+            claim.types.join(" "),
+            claim.credential_subject
+        )
+    };
     Ok(Report::new(json!({ "ok": true, "claims": claims }), claims.iter().map(line).collect::<Vec<_>>().join("\n")))
 }
 

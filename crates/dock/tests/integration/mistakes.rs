@@ -184,3 +184,21 @@ async fn a_client_with_forms_is_asked_through_them_until_one_is_closed() {
         assert_eq!(with_forms(&agent, &arguments, json!({})).await["resultType"], then);
     }
 }
+
+#[tokio::test]
+async fn a_stated_rule_covers_every_variety_of_its_kind_and_nothing_that_only_mentions_it() {
+    let (dock, agent) = regular().await;
+    let rows = "Y1,Aamu mansikkajogurtti 200g,1,milk\nY2,Ilta maustamaton jogurtti 1kg,2,milk\nY3,Jogurttirusina 100g,1,milk\n";
+    dock.import("products", &format!("id,name,price,allergens\n{rows}")).await;
+    let outcomes = async || {
+        let mut outcomes = Vec::new();
+        for id in ["Y1", "Y2", "Y3"] {
+            outcomes.push(agent.quote(&[(id, 1)]).await.ok()["policyPreview"]["outcome"] == "committed");
+        }
+        outcomes
+    };
+    state(&dock, "Ilta yoghurt", Demand::Never).await;
+    assert_eq!(outcomes().await, [true, false, true]);
+    state(&dock, "yoghurt", Demand::Never).await;
+    assert_eq!(outcomes().await, [false, false, true]);
+}

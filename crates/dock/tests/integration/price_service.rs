@@ -73,7 +73,8 @@ async fn each_call_asks_afresh_for_only_the_products_in_hand() {
     assert!(service.calls().is_empty());
     agent.quote(&[("SKIM", 1)]).await.refused(422, "not_sold");
     assert_eq!(
-        agent.post("/availability", json!({ "productIds": ["SKIM"] })).await.ok()["offers"][0]["notSold"]["rule"], "not_sold"
+        agent.post("/availability", json!({ "productIds": ["SKIM"] })).await.ok()["offers"][0]["notSold"]["rule"],
+        "not_sold"
     );
 }
 

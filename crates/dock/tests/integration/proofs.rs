@@ -124,7 +124,10 @@ async fn signed_claims_verify_offline_for_their_own_buyer_and_time() {
     let agent = dock.kitchen("a", json!({})).await;
     dock.import("products", "id,origin\nPERCH,FI\n").await;
     let asked = json!({ "productIds": ["PERCH", "RICE"], "signedClaims": ["price", "origin", "availability"] });
-    let (file, keys) = (dock.file("claims.json", agent.post("/availability", asked.clone()).await.ok().to_string()), dock.jwks_file().await);
+    let (file, keys) = (
+        dock.file("claims.json", agent.post("/availability", asked.clone()).await.ok().to_string()),
+        dock.jwks_file().await,
+    );
     let claims = &dock.cli_json(&["verify", "claim", &file, "--jwks", &keys, "--org", "org_a"])["claims"];
     let said = |kind: &str, field: &str| {
         let of_kind = claims.as_array().unwrap().iter().filter(|claim| claim["type"][1] == kind);
@@ -133,7 +136,10 @@ async fn signed_claims_verify_offline_for_their_own_buyer_and_time() {
     assert_eq!(said("DockPriceClaim", "unitPriceCents"), json!([2000, 1000]));
     assert_eq!(said("DockOriginClaim", "origin"), json!(["FI"]));
     assert_eq!(said("DockAvailabilityClaim", "availablePacks"), json!([10, null]));
-    assert!(dock.cli_failure(&["verify", "claim", &file, "--jwks", &keys, "--org", "org_b"]).contains("another organisation"));
+    assert!(
+        dock.cli_failure(&["verify", "claim", &file, "--jwks", &keys, "--org", "org_b"])
+            .contains("another organisation")
+    );
 
     dock.advance(SignedDuration::from_hours(-25)).await;
     let yesterdays = agent.reissued(json!({ "sub": "early", "iat": 0 })).post("/availability", asked).await.ok();

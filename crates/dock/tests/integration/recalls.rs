@@ -11,8 +11,14 @@ async fn a_recalled_product_is_held_at_every_door_until_each_recall_is_lifted() 
     let dock = Dock::start().await;
     let agent = dock.kitchen("a", json!({})).await;
     let mut phone = dock.approver("a").await;
-    let (waiting, quoted) = (agent.order(&[("RICE", 60)]).await.waits("per_order_limit"), agent.quote(&[("RICE", 1)]).await.ok());
-    let recall = |more: &[&str]| dock.cli_json(&[&["recall", "RICE", "--reason", "stones"], more].concat())["recall"]["id"].as_str().unwrap().to_owned();
+    let (waiting, quoted) =
+        (agent.order(&[("RICE", 60)]).await.waits("per_order_limit"), agent.quote(&[("RICE", 1)]).await.ok());
+    let recall = |more: &[&str]| {
+        dock.cli_json(&[&["recall", "RICE", "--reason", "stones"], more].concat())["recall"]["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
     let (whole, again, one_lot) = (recall(&[]), recall(&[]), recall(&["--lot", "L1"]));
     assert_eq!(whole, again);
 
@@ -21,7 +27,12 @@ async fn a_recalled_product_is_held_at_every_door_until_each_recall_is_lifted() 
     let found = &agent.post("/lookup", json!({ "text": "RICE" })).await.ok()["products"][0];
     assert!(found["live"].is_null() && found["notAllowed"][0]["rule"] == "recalled");
     assert_eq!(agent.get("/products?q=RICE").await.ok()["products"][0]["notAllowed"][0]["rule"], "recalled");
-    assert!(agent.need(item("rice", "5 kg")).await["step"]["unavailable"][0]["reason"].as_str().unwrap().contains("recalled"));
+    assert!(
+        agent.need(item("rice", "5 kg")).await["step"]["unavailable"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("recalled")
+    );
     phone.open(waiting["approval"]["url"].as_str().unwrap()).await.shows("been recalled").lacks(">Approve<");
 
     dock.import("products", "id,stock\nRICE,500\n").await;
@@ -44,6 +55,9 @@ async fn a_recall_lists_who_has_the_product_on_order_or_has_had_it() {
     b.order(&[("SKIM", 9)]).await.committed();
     dock.weekly("c", &[("MILK", &[20, 30])]).await;
     let kitchens = &dock.cli_json(&["recall", "MILK", "--reason", "sour"])["kitchens"];
-    assert_eq!(kitchens.as_array().unwrap().iter().map(|kitchen| &kitchen["kitchenId"]).collect::<Vec<_>>(), ["a", "c"]);
+    assert_eq!(
+        kitchens.as_array().unwrap().iter().map(|kitchen| &kitchen["kitchenId"]).collect::<Vec<_>>(),
+        ["a", "c"]
+    );
     assert_eq!((packs(&kitchens[0], "onOrder"), packs(&kitchens[1], "received")), (vec![7], vec![30, 20]));
 }
