@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 pub use dock_advice::memory::{Pattern, UsualProduct};
-use dock_advice::search::{self, Matches};
+use dock_advice::search::Matches;
 use dock_proof::ledger::Private;
 use dock_proof::ledger::event::{Event, MemoryStep};
 use dock_proof::random;

@@ -149,7 +149,7 @@ async fn discovery_names_every_operation_at_the_public_url() {
 async fn the_options_for_a_long_list_fit_a_tool_result() {
     let dock = Dock::start().await;
     let agent = dock.kitchen("a", json!({})).await;
-    let items: Vec<_> = (0..200).map(|n| item(if n % 2 == 0 { "milk" } else { "winter tyres" }, "1 L")).collect();
+    let items: Vec<_> = (0..200).map(|n| item(if n % 2 == 0 { "milk" } else { "winter tyres" }, "10 L")).collect();
     let result = call(&agent, "submit_need", json!({ "need": { "items": items, "deliverOn": agent.day } })).await;
     let step = &result["structuredContent"]["step"];
     assert!(step["options"].as_array().unwrap().len() > 1 && step["unavailableShown"]["of"] == 100, "{step}");
