@@ -90,7 +90,7 @@ impl<'a> Wish<'a> {
                 None => Some(0.0),
                 Some(RankBy::Price) => Some(substitute.line.charge_cents() as f64),
                 Some(RankBy::Carbon) => product.co2e_per_kg.map(f64::from),
-                Some(RankBy::Reliability) => product.on_time_pct.map(|pct| -f64::from(pct)),
+                Some(RankBy::Reliability) => product.reliability_pct().map(|pct| -f64::from(pct)),
                 Some(RankBy::Kind) => Some(substitute.likeness as f64),
                 Some(RankBy::Pack) => {
                     size(product).zip(size(self.original.product)).map(|(own, original)| (own - original).abs())
@@ -141,7 +141,7 @@ impl<'a> Wish<'a> {
         let differing =
             |figure: fn(&Product) -> Option<f32>| figure(new).zip(figure(old)).filter(|(new, old)| new != old);
         said.extend(
-            differing(|product| product.on_time_pct)
+            differing(Product::reliability_pct)
                 .map(|(new, old)| format!("On time in {new} % of deliveries, not {old} %")),
         );
         said.extend(

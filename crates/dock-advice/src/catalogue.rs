@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use dock_rules::delivery::Record;
 use dock_rules::product::{Product, Range};
 use dock_rules::text::same_name;
 use foldhash::HashMap;
@@ -22,6 +24,7 @@ pub struct Catalogue {
     categories: BTreeSet<String>,
     own_lexicon: Vec<Entry>,
     index: OnceLock<Index>,
+    records_version: AtomicI64,
     /// The gate asks about each stated rule for each line.
     meanings: OnceLock<Cache<String, Arc<Meaning>>>,
 }
@@ -37,6 +40,7 @@ impl Catalogue {
             positions,
             own_lexicon: Vec::new(),
             index: OnceLock::new(),
+            records_version: AtomicI64::new(0),
             meanings: OnceLock::new(),
         }
     }
@@ -70,6 +74,18 @@ impl Catalogue {
 
     pub fn has_category(&self, name: &str) -> bool {
         self.categories.iter().any(|category| same_name(category, name))
+    }
+
+    pub fn records_version(&self) -> i64 {
+        self.records_version.load(Ordering::Relaxed)
+    }
+
+    /// Delivery records alone change in place. They are in no index, and no rule reads them.
+    pub fn update_records(&self, version: i64, records: &[(String, Record)]) {
+        for (id, record) in records {
+            self.product(id).inspect(|product| product.record.set(*record));
+        }
+        self.records_version.store(version, Ordering::Relaxed);
     }
 
     pub fn meaning(&self, words: &str) -> Arc<Meaning> {

@@ -8,6 +8,7 @@ use dock_proof::random;
 use dock_rules::request::REQUEST_LIFETIME;
 use tokio::task::JoinSet;
 
+use crate::console::{refusals, unfound};
 use crate::{Actor, App, Result, meters, orders, requests};
 
 /// Rows to a transaction, so that no job holds up orders.
@@ -26,7 +27,9 @@ pub async fn start(app: &Arc<App>) -> Result<Jobs> {
     let mut jobs = Jobs { app: Arc::clone(app), tasks: JoinSet::new() };
     jobs.every(Duration::from_millis(200), "refresh", async |app| app.refresh_for_serving().await);
     jobs.every(Duration::from_millis(200), "wake", async |app| app.waiters.poll(&app.store).await);
+    jobs.every(Duration::from_millis(500), "records", crate::deliveries::refresh_records);
     jobs.every(Duration::from_secs(1), "expire", expire_overdue);
+    jobs.every(Duration::from_secs(5), "unfound", unfound::save);
     jobs.every(Duration::from_secs(60), "sweep", sweep);
     Ok(jobs)
 }
@@ -85,6 +88,8 @@ pub async fn expire_overdue(app: Arc<App>) -> Result<()> {
 /// Clears away old requests, with their quotes, and old idempotency records.
 pub async fn sweep(app: Arc<App>) -> Result<()> {
     crate::people::sweep(&app).await?;
+    refusals::sweep(&app).await?;
+    unfound::sweep(&app).await?;
     loop {
         let now = app.now();
         let oldest_kept = random::first_id_at(requests::ID_PREFIX, now - REQUEST_LIFETIME);

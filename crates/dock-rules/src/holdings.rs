@@ -158,7 +158,7 @@ impl<'a> Holdings<'a> {
         self.unbook(order);
     }
 
-    fn release_packs(&mut self, order: &mut Order) {
+    pub(crate) fn release_packs(&mut self, order: &mut Order) {
         for held in std::mem::take(&mut order.held.packs) {
             let stock = self.stock_mut(&held.product_id);
             match held.count_number {
@@ -222,9 +222,13 @@ impl<'a> Holdings<'a> {
 
     fn add_lines(&mut self, order: &Order, sign: i64) {
         for line in &order.basket.lines {
-            let alone_cents = if order.sign_off.is_none() { line.charge_cents() } else { 0 };
-            let family = self.purchases.entry(self.listing(&line.product_id).product.family.as_str()).or_default();
-            family.add_ordered(order.basket.deliver_on, &line.product_id, sign * line.quantity, sign * alone_cents);
+            self.add_purchase(order, &line.product_id, sign * line.quantity, sign * line.charge_cents());
         }
+    }
+
+    pub(crate) fn add_purchase(&mut self, order: &Order, product_id: &str, packs: i64, cents: Cents) {
+        let alone_cents = if order.sign_off.is_none() { cents } else { 0 };
+        let family = self.purchases.entry(self.listing(product_id).product.family.as_str()).or_default();
+        family.add_ordered(order.basket.deliver_on, product_id, packs, alone_cents);
     }
 }

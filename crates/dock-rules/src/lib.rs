@@ -5,6 +5,7 @@ pub mod allowance;
 pub mod binding;
 pub mod calendar;
 pub mod connector;
+pub mod delivery;
 pub mod gate;
 pub mod holdings;
 pub mod kitchen;

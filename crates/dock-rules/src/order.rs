@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::allowance::Lookup;
 use crate::binding::Binding;
+use crate::delivery::Delivery;
 use crate::holdings::Held;
 use crate::mandate::Approver;
 use crate::quote::Basket;
@@ -40,6 +41,9 @@ impl Status {
             (self, next),
             (PendingApproval, Committed | Declined | Expired | Withdrawn | Replaced)
                 | (Committed, Withdrawn | Replaced | Delivered)
+                // The wholesaler rejects an order, or corrects what it reported.
+                | (Committed | Delivered, Declined)
+                | (Declined, Delivered)
         )
     }
 }
@@ -82,6 +86,11 @@ pub struct Order {
     /// The order that has replaced this one, or that waits to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replacement: Option<String>,
+    /// The first of the committed orders that have replaced each other up to this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_order: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delivery: Option<Delivery>,
     /// The signed receipt.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confirmation: Option<String>,

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::allergen::{Allergen, Declaration};
+use crate::delivery::SharedRecord;
 use crate::money::{Cents, VatRate, share};
 use crate::pack::Content;
 use crate::text::{is_default, same_name};
@@ -63,6 +64,8 @@ pub struct Product {
     pub nutrition: Nutrition,
     #[serde(skip_serializing_if = "is_default")]
     pub on_time_pct: Option<f32>,
+    #[serde(skip)]
+    pub record: SharedRecord,
     #[serde(skip_serializing_if = "is_default")]
     pub co2e_per_kg: Option<f32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -156,6 +159,11 @@ impl Product {
         self.price_unit == PriceUnit::Kilo
     }
 
+    /// The wholesaler's `on_time_pct`, moved by the deliveries that it has reported.
+    pub fn reliability_pct(&self) -> Option<f32> {
+        self.record.get().on_time_pct(self.on_time_pct)
+    }
+
     /// The deposit on one pack, at the rates of Finland's Decree 526/2013.
     pub fn deposit_cents(&self) -> Cents {
         let (containers, total_ml) = self.content.map_or((1, 0), |c| (i64::from(c.containers), c.total.milli));
@@ -184,7 +192,12 @@ impl Product {
 
     /// The name with the pack, as one would point it out on a shelf.
     pub fn label(&self) -> String {
-        if self.pack.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.pack) }
+        self.label_as(&self.name)
+    }
+
+    /// The label under another of its names.
+    pub fn label_as(&self, name: &str) -> String {
+        if self.pack.is_empty() { name.to_owned() } else { format!("{name} ({})", self.pack) }
     }
 
     pub fn allergens_declared(&self) -> bool {

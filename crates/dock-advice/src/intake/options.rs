@@ -106,7 +106,7 @@ fn ways(pickers: &[Picker<'_, '_>], natural: &Filling, has_usual: bool) -> Vec<(
         has_usual.then(|| (Tag::Usual, natural.clone())),
         filled(Tag::Cheapest, &|picker| picker.cheapest()),
         (!has_usual).then(|| (Tag::BestMatch, natural.clone())),
-        filled(Tag::MostReliable, &|picker| picker.lowest(|product| product.on_time_pct.map(|pct| -pct))),
+        filled(Tag::MostReliable, &|picker| picker.lowest(|product| product.reliability_pct().map(|pct| -pct))),
         filled(Tag::LowestCarbon, &|picker| picker.lowest(|product| product.co2e_per_kg)),
         filled(Tag::TopUp, &|picker| picker.topped_up()),
     ]
@@ -139,7 +139,7 @@ fn card(number: usize, mut tags: Vec<Tag>, filling: &Filling, pickers: &[Picker<
         0 => pros.push("The lowest price".to_owned()),
         more => cons.push(format!("{} more than the cheapest", euros(more))),
     }
-    if let Some(on_time) = lines.iter().map(|line| product_of(line).on_time_pct).sum::<Option<f32>>() {
+    if let Some(on_time) = lines.iter().map(|line| product_of(line).reliability_pct()).sum::<Option<f32>>() {
         let on_time = on_time / lines.len() as f32;
         let said = format!("On time in {on_time:.0} % of deliveries");
         if tags.contains(&Tag::MostReliable) || on_time >= 95.0 { pros.push(said) } else { cons.push(said) }

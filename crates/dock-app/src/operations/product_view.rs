@@ -110,7 +110,7 @@ impl ProductView {
             },
             nutrition: Nutrient::VARIANTS.iter().filter_map(figure).collect(),
             origin: product.origin.clone(),
-            on_time_pct: product.on_time_pct,
+            on_time_pct: product.reliability_pct(),
             co2e_per_kg: product.co2e_per_kg,
             not_allowed: product_findings(mandate, product),
             live: None,

@@ -6,7 +6,7 @@ use dock_rules::rule::{Finding, Rule};
 
 use super::recording::close;
 use super::{find, find_linked};
-use crate::{Actor, Desk, Error, Result, listings};
+use crate::{Actor, Desk, Error, Result, listings, outbox};
 
 /// Takes an order back. What a person signed is only a person's to take back.
 pub fn withdraw(desk: &mut Desk<'_, '_>, order_id: &str, reason: Option<&str>) -> Result<Order> {
@@ -57,6 +57,7 @@ pub(super) fn end(desk: &mut Desk<'_, '_>, mut order: Order, status: Status, rea
         desk.tx.update_order(&old)?;
     }
     close(desk, &mut order, status, reason)?;
+    outbox::announce(desk, &order, status)?;
     locked.save(desk)?;
     Ok(order)
 }

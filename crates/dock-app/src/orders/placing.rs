@@ -71,6 +71,8 @@ pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) ->
         sign_off,
         replaces,
         replacement: None,
+        first_order: None,
+        delivery: None,
         confirmation: None,
         held: Held::default(),
         lookups: desk.kitchen.state.allowance.give_back(&request.id),

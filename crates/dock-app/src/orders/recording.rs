@@ -8,7 +8,7 @@ use dock_proof::token::{self, Kind};
 use dock_rules::holdings::Holdings;
 use dock_rules::order::{Order, Status};
 
-use crate::{Desk, Result};
+use crate::{Desk, Result, outbox};
 
 /// The entry for `order` having reached its present status.
 pub(super) fn change_of(order: &Order) -> OrderChange {
@@ -54,10 +54,13 @@ pub(super) fn commit(
     if let Some(mut old) = old {
         holdings.hand_over(&mut old, order);
         old.replacement = Some(order.id.clone());
+        order.first_order = old.was_committed().then(|| old.first_order.as_ref().unwrap_or(&old.id).clone());
+        // The wholesaler hears of the end first, so that it never holds both orders.
+        outbox::announce(desk, &old, Status::Replaced)?;
         close(desk, &mut old, Status::Replaced, None)?;
     }
     holdings.commit(order);
-    Ok(())
+    outbox::announce(desk, order, Status::Committed)
 }
 
 /// Records and saves the end of an order that holds nothing any more.

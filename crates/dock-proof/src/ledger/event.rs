@@ -2,6 +2,7 @@
 //!
 //! A field ending in `Digest` that stands for a person's words is the digest of a [`super::Private`].
 
+use dock_rules::delivery;
 use dock_rules::gate::Outcome;
 use dock_rules::money::Cents;
 use dock_rules::order::Status;
@@ -23,6 +24,7 @@ pub enum Event {
     Memory(MemoryStep),
     Quote(Quoted),
     Order(OrderChange),
+    Delivery(DeliveryReported),
     Refusal(Refused),
 }
 
@@ -33,6 +35,7 @@ impl Event {
             Self::Intake(intake) => (Some(&intake.request_id), None),
             Self::Quote(quoted) => (Some(&quoted.request_id), None),
             Self::Order(change) => (Some(&change.request_id), Some(&change.order_id)),
+            Self::Delivery(reported) => (Some(&reported.request_id), Some(&reported.order_id)),
             Self::Refusal(refused) => (refused.request_id.as_deref(), refused.order_id.as_deref()),
             _ => (None, None),
         }
@@ -198,6 +201,35 @@ pub struct OrderChange {
     pub approver_id: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reason_digest: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DeliveryReported {
+    pub step: delivery::Outcome,
+    pub order_id: String,
+    pub request_id: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_correction: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delivered_on: Option<Date>,
+    pub ordered_cents: Cents,
+    /// What the budget counts from now on.
+    pub total_cents: Cents,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub differences: Vec<Difference>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason_digest: Option<String>,
+}
+
+/// A product of which more or fewer packs came than were ordered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Difference {
+    pub product_id: String,
+    pub name: String,
+    pub ordered: i64,
+    pub came: i64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

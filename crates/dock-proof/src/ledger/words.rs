@@ -12,6 +12,7 @@ pub(super) fn of(event: &Event, actor: &str) -> String {
     let who = match actor.split_once(':') {
         Some(("agent", id)) => format!("Agent {id}"),
         Some(("person", id)) => format!("Person {id}"),
+        Some(("staff", id)) => format!("The wholesaler's staff member {id}"),
         None if actor == "dock" => "Dock".to_owned(),
         _ => format!("The {actor}"),
     };
@@ -27,6 +28,7 @@ pub(super) fn of(event: &Event, actor: &str) -> String {
         Event::Memory(MemoryStep::RuleRemoved { rule_id }) => format!("{who} removed the kitchen's rule {rule_id}."),
         Event::Quote(quoted) => quote(quoted, &who),
         Event::Order(change) => order(change, &who),
+        Event::Delivery(reported) => delivery(reported, &who),
         Event::Refusal(refused) => refusal(refused, &who),
     }
 }
@@ -160,6 +162,17 @@ fn order(change: &OrderChange, who: &str) -> String {
         }
         (Status::Delivered, _) => format!("{who} delivered {order}."),
     }
+}
+
+fn delivery(reported: &DeliveryReported, who: &str) -> String {
+    let correction = if reported.is_correction { "Correction: " } else { "" };
+    let day = reported.delivered_on.map(|day| format!(" on {}", day_name(day))).unwrap_or_default();
+    let difference = |line: &Difference| format!(" {}: {} came, of {} ordered.", line.name, line.came, line.ordered);
+    let differences: String = reported.differences.iter().map(difference).collect();
+    let (total, ordered) = (euros(reported.total_cents), euros(reported.ordered_cents));
+    let budget = if total == ordered { total } else { format!("{total} instead of {ordered}") };
+    let (step, order) = (reported.step, &reported.order_id);
+    format!("{correction}{who} {step} order {order}{day}.{differences} The budget counts {budget}.")
 }
 
 fn refusal(refused: &Refused, who: &str) -> String {
