@@ -15,6 +15,8 @@ const DEPTH_MAX: usize = 8;
 
 const PRODUCE: [&str; 9] =
     ["fruit", "berries", "vegetables", "mushrooms", "herbs", "spices", "nuts", "grains", "pulses"];
+/// In a group of produce, but made of it.
+const MADE: [&str; 5] = ["porridge", "breakfast cereal", "filled pasta", "noodle", "peanut butter"];
 const ANIMAL: [&str; 5] = ["meat", "poultry", "fish", "cheese", "eggs"];
 const CONDIMENTS: [&str; 4] = ["sauces", "fats", "preserves", "baking"];
 const FLAVOURS: [&str; 12] = [
@@ -98,9 +100,10 @@ impl Kinds {
         for id in (0..kinds.all.len() as u32).map(KindId) {
             let family = successors(Some(id), |&kind| Some(kinds[kind].family)).nth(DEPTH_MAX).unwrap_or(id);
             let group = kinds.lineage(id).map(|kind| &kinds[kind].group).find(|group| !group.is_empty()).cloned();
+            let is_made = kinds.lineage(id).any(|kind| MADE.contains(&kinds[kind].name.as_str()));
             let kind = &mut kinds.all[id.0 as usize];
             (kind.family, kind.group) = (family, group.unwrap_or_default());
-            if PRODUCE.contains(&kind.group.as_str()) {
+            if PRODUCE.contains(&kind.group.as_str()) && !is_made {
                 kind.weight = Weight::Produce;
             } else if kind.is_animal()
                 || CONDIMENTS.contains(&kind.group.as_str())
