@@ -12,6 +12,7 @@ use dock_store::{Counter, Fault, Location, Store};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::Result;
+use crate::console::unfound::Unsaved;
 use crate::keys::{self, Keys};
 use crate::live_prices::PriceService;
 use crate::orders::Waiters;
@@ -39,6 +40,7 @@ pub struct App {
     /// By the digest of the token. Only the signature is taken as settled; standing is checked on each call.
     pub(crate) mandates: quick_cache::sync::Cache<[u8; 32], Arc<VerifiedMandate>>,
     pub(crate) waiters: Waiters,
+    pub(crate) unfound: Unsaved,
     catalogue: ArcSwap<Catalogue>,
     clock_shift_seconds: AtomicI64,
 }
@@ -54,6 +56,7 @@ impl App {
             keys: ArcSwap::from_pointee(keys),
             mandates: quick_cache::sync::Cache::new(MANDATES_CACHED),
             waiters: Waiters::default(),
+            unfound: Unsaved::default(),
             catalogue: ArcSwap::default(),
             clock_shift_seconds: AtomicI64::new(0),
         }))

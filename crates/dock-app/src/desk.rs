@@ -19,6 +19,8 @@ use crate::{App, Error, Refusal, Result};
 pub enum Actor {
     Agent(String),
     Person(String),
+    /// One of the wholesaler's, signed in to the console.
+    Staff(String),
     /// Whoever holds an answer link, and is not signed in.
     Buyer,
     Organisation,
@@ -31,6 +33,7 @@ impl fmt::Display for Actor {
         match self {
             Self::Agent(id) => write!(f, "agent:{id}"),
             Self::Person(id) => write!(f, "person:{id}"),
+            Self::Staff(id) => write!(f, "staff:{id}"),
             Self::Buyer => f.write_str("buyer"),
             Self::Organisation => f.write_str("organisation"),
             Self::Wholesaler => f.write_str("wholesaler"),
@@ -138,6 +141,7 @@ impl<'t> Desk<'_, 't> {
         if refusal.findings.is_empty() || refusal.code == crate::Code::Unavailable {
             return Ok(());
         }
+        crate::console::refusals::count(self, refusal.findings[0].rule)?;
         let Some(left_out) = self.kitchen.state.refusals.admit(self.now) else { return Ok(()) };
         self.record(&Event::Refusal(Refused {
             operation: operation.to_owned(),

@@ -97,17 +97,28 @@ pub async fn save(app: &Arc<App>, details: Details) -> Result<Saved> {
     app.store.write(move |tx| commit_refusals(save_within(&node, tx, &details))).await?
 }
 
+/// `false` if the id is taken, and then nothing changes.
+pub async fn add_new(app: &Arc<App>, actor: Actor, details: Details) -> Result<bool> {
+    details.compare(None)?;
+    let node = Arc::clone(app);
+    let added = app.store.write(move |tx| match tx.lock_kitchen(&details.id)? {
+        Some(_) => Ok(Ok(false)),
+        None => commit_refusals(add(&node, tx, actor, &details).map(|()| true)),
+    });
+    added.await?
+}
+
 pub(crate) fn save_within(app: &App, tx: &mut Writer<'_>, details: &Details) -> Result<Saved> {
     let saved = details.compare(tx.lock_kitchen(&details.id)?.as_ref().map(|kitchen| &kitchen.profile))?;
     match saved {
-        Saved::Added => add(app, tx, details)?,
+        Saved::Added => add(app, tx, Actor::Wholesaler, details)?,
         Saved::Changed => Desk::within(app, tx, &details.id, Actor::Wholesaler, |desk| change(desk, details))?,
         Saved::Unchanged => {}
     }
     Ok(saved)
 }
 
-fn add(app: &App, tx: &mut Writer<'_>, details: &Details) -> Result<()> {
+fn add(app: &App, tx: &mut Writer<'_>, actor: Actor, details: &Details) -> Result<()> {
     let id = details.id.clone();
     let key = match &details.key {
         Some(own) => own.clone(),
@@ -124,14 +135,8 @@ fn add(app: &App, tx: &mut Writer<'_>, details: &Details) -> Result<()> {
         key_id: key.kid(),
         key_kept_by_dock: details.key.is_none(),
     };
-    let mut desk = Desk {
-        app,
-        tx,
-        kitchen: Kitchen { id, profile, ..Kitchen::default() },
-        now: app.now(),
-        actor: Actor::Wholesaler,
-        live_answers: None,
-    };
+    let kitchen = Kitchen { id, profile, ..Kitchen::default() };
+    let mut desk = Desk { app, tx, kitchen, now: app.now(), actor, live_answers: None };
     let terms = std::mem::take(&mut desk.kitchen.profile.terms);
     desk.record(&Event::Kitchen(added))?;
     set_terms(&mut desk, terms)?;
@@ -155,7 +160,7 @@ fn change(desk: &mut Desk<'_, '_>, details: &Details) -> Result<()> {
     Ok(())
 }
 
-fn set_terms(desk: &mut Desk<'_, '_>, terms: Terms) -> Result<()> {
+pub fn set_terms(desk: &mut Desk<'_, '_>, terms: Terms) -> Result<()> {
     if std::mem::replace(&mut desk.kitchen.profile.terms, terms) == terms {
         return Ok(());
     }

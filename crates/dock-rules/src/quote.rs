@@ -126,6 +126,14 @@ pub struct Basket {
 }
 
 impl Basket {
+    pub fn deposit_cents(&self) -> Cents {
+        self.lines.iter().filter_map(|line| line.deposit).map(|deposit| deposit.total_cents).sum()
+    }
+
+    pub fn cents_with_vat(&self) -> Cents {
+        self.total_cents + self.vat.iter().map(|vat| vat.vat_cents).sum::<Cents>()
+    }
+
     pub fn new(deliver_on: Date, lines: Vec<Line>) -> Self {
         Self::with_fee(deliver_on, lines, 0)
     }

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::listing::{self, Listing};
 use super::{Changes, Fault, Lease, Options, Progress, ROWS_PER_WRITE, Result, refiling, saving};
+use crate::console::catalogue::Gap;
 
 const PRODUCTS_PER_CHUNK: usize = 1000;
 
@@ -69,6 +70,16 @@ impl CatalogueDraft {
             still_retired: 0,
             changes: Changes::default(),
         })
+    }
+
+    /// Of the catalogue that it started from.
+    pub fn version(&self) -> i64 {
+        self.version
+    }
+
+    /// Products on sale that no row has named so far.
+    pub fn omitted(&self) -> impl Iterator<Item = &Product> {
+        self.products.iter().filter(|product| is_omitted(product, &self.lines))
     }
 
     /// Lets `edit` change the product `id`, or fill in a new one. `is_counted` says that the row gives its stock.
@@ -144,7 +155,7 @@ impl CatalogueDraft {
 
     fn retire_omitted(&mut self) -> u64 {
         let mut omitted = 0;
-        for product in self.products.iter_mut().filter(|p| !p.retired && !self.lines.contains_key(&p.id)) {
+        for product in self.products.iter_mut().filter(|product| is_omitted(product, &self.lines)) {
             product.retired = true;
             omitted += 1;
         }
@@ -193,9 +204,9 @@ impl CatalogueDraft {
 
     fn gaps(&self) -> Gaps {
         let mut gaps = Gaps { still_retired: self.still_retired, ..Gaps::default() };
-        for product in self.products.iter().filter(|product| !product.retired) {
-            gaps.unreadable_packs += u64::from(product.content.is_none());
-            if !product.non_food && !product.allergens_declared() {
+        for product in &self.products {
+            gaps.unreadable_packs += u64::from(Gap::Pack.is_in(product));
+            if Gap::Allergens.is_in(product) {
                 gaps.undeclared_foods += 1;
                 for word in product.allergens.unread.iter().chain(&product.traces.unread) {
                     *gaps.unread_allergen_words.entry(word.clone()).or_default() += 1;
@@ -204,6 +215,10 @@ impl CatalogueDraft {
         }
         gaps
     }
+}
+
+fn is_omitted(product: &Product, lines: &HashMap<String, u64>) -> bool {
+    !product.retired && !lines.contains_key(&product.id)
 }
 
 async fn sweep(lease: &Lease, version_kept: i64) -> Result<()> {

@@ -7,6 +7,7 @@ use dock_rules::gate::product_findings;
 use dock_rules::product::Product;
 use dock_rules::quantity::Quantity;
 
+use crate::console::unfound;
 use crate::operations::Agent;
 use crate::{Catalogue, Result, View, listings, memory};
 
@@ -53,6 +54,9 @@ fn item(
     } else {
         matches
     };
+    if named.is_none() && matches.not_sold() {
+        unfound::note(view.app, &text);
+    }
     must_haves.claims.extend(matches.claims().iter().cloned());
 
     let all_must_haves = must_haves.clone().and(for_all);

@@ -18,6 +18,7 @@ use super::fields::{Day, Id, Words};
 use super::product_view::{Asked, ProductView};
 use super::reply::{Answer, Replied};
 use super::signed_claims::Claimed;
+use crate::console::unfound;
 use crate::{Catalogue, Error, Result, View, memory};
 
 const RESULTS_MAX: usize = 50;
@@ -106,17 +107,21 @@ const ONLY_OTHERS: &str = "That is not sold here, and these products are somethi
 /// A search with the catalogue that it was made in. It is made before the transaction, which only ranks it.
 struct Searched {
     catalogue: Arc<Catalogue>,
+    text: Words,
     matches: Matches,
 }
 
 impl Searched {
     fn new(call: &Call, text: Option<Words>, filter: &Filter) -> Self {
-        let catalogue = call.app.catalogue();
-        Self { matches: search::search(&catalogue, &text.unwrap_or_default(), filter), catalogue }
+        let (catalogue, text) = (call.app.catalogue(), text.unwrap_or_default());
+        Self { matches: search::search(&catalogue, &text, filter), catalogue, text }
     }
 
     fn found(&self, view: &mut View<'_, '_>, agent: &Agent, limit: usize) -> Result<Found> {
-        let Self { catalogue, matches } = self;
+        let Self { catalogue, text, matches } = self;
+        if matches.not_sold() {
+            unfound::note(view.app, text);
+        }
         let usual = memory::bought_among(view, catalogue, matches)?;
         let hits =
             matches.best(catalogue, limit, &usual, |product| product_findings(&agent.mandate, product).is_empty());

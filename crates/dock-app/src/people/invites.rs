@@ -12,7 +12,7 @@ use dock_rules::mandate::Approver;
 use dock_rules::person::{INVITE_LIFETIME, Invite, Person, Role, tidy_name};
 use jiff::Timestamp;
 
-use super::ceremony::{Answer, Ceremony, rejected};
+use super::ceremony::{Answer, Ceremony, Heard, rejected};
 use super::roll::{self, Roll};
 use super::sessions::{self, Session};
 use super::{guard, kitchen_of, place_name};
@@ -36,6 +36,11 @@ pub enum Invitee {
 
 /// An invite from the wholesaler's side. It is held for a day if the kitchen has had people.
 pub async fn issue(app: &Arc<App>, invitee: Invitee) -> Result<Issued> {
+    issue_as(app, Actor::Wholesaler, None, invitee).await
+}
+
+/// `heard` is the passkey's answer that allows it, which is spent with it.
+pub(super) async fn issue_as(app: &Arc<App>, actor: Actor, heard: Option<Heard>, invitee: Invitee) -> Result<Issued> {
     let (kitchen, role, name) = match invitee {
         Invitee::Manager { kitchen } => (Some(kitchen), Role::Manager, String::new()),
         Invitee::Approver { approver_id, .. } if approver_id.is_empty() => {
@@ -46,7 +51,8 @@ pub async fn issue(app: &Arc<App>, invitee: Invitee) -> Result<Issued> {
         Invitee::Staff { name } => (None, Role::Staff, tidy_name(&name)),
     };
     let address = app.url("/invite/");
-    roll::change(app, kitchen.clone(), Actor::Wholesaler, move |roll| {
+    roll::change(app, kitchen.clone(), actor, move |roll| {
+        heard.map(|heard| heard.spend(roll.tx)).transpose()?;
         let opens_at = match &kitchen {
             Some(id) => guard::takes_effect_at(roll.tx, id, roll.now)?,
             None => roll.now,

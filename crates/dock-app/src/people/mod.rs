@@ -9,6 +9,7 @@ pub mod guard;
 pub mod invites;
 mod roll;
 pub mod sessions;
+pub mod staff;
 
 use std::sync::Arc;
 

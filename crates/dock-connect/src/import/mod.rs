@@ -1,6 +1,7 @@
 //! Imports a file of products, prices, history, kitchens or lexicon entries.
 
 mod product_columns;
+mod review;
 mod rows;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use dock_rules::text::counted;
 use serde::Serialize;
 
 pub(crate) use self::product_columns::ProductColumn;
+pub use self::review::Review;
 pub use self::rows::term_cents;
 pub use crate::table::{BadRow, FILE_BYTES_MAX, Mapping, Reading, cells::quoted};
 use crate::table::{Table, Unreadable};
@@ -35,6 +37,8 @@ impl Kind {
 pub enum Error {
     #[error("--complete is for products, prices and the lexicon: {0} cannot be retired.")]
     NothingToRetire(Kind),
+    #[error("The catalogue or the file has changed since the preview.")]
+    NotAsPreviewed,
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
     #[error("{} of {}. Nothing was changed.", counted(.0.bad_rows.len(), "bad row"), .0.rows)]

@@ -1,6 +1,8 @@
 //! Hands one row of each kind of file to its draft.
 
-use dock_app::imports::{CatalogueDraft, Entry, Fault, HistoryDraft, KitchensDraft, LexiconDraft, PricesDraft};
+use dock_app::imports::{
+    CatalogueDraft, Entry, Fault, HistoryDraft, KitchensDraft, LexiconDraft, Listing, PricesDraft,
+};
 use dock_app::kitchens::Details;
 use dock_rules::money::{Cents, PACK_CENTS_MAX};
 use dock_rules::quote::PACKS_MAX;
@@ -12,9 +14,19 @@ use crate::table::{Column, Row, cells};
 const KITCHEN_HEADERS: &str = include_str!("kitchen-headers.txt");
 
 pub fn product(row: &Row<ProductColumn>, draft: &mut CatalogueDraft) -> Result<(), Fault> {
-    draft.edit(row.line, row.text(ProductColumn::Id), row.has(ProductColumn::Stock), |listing| {
-        row.columns().try_for_each(|column| column.read(row, listing))
-    })
+    product_with(row, draft, |listing| read_product(row, listing))
+}
+
+pub fn product_with(
+    row: &Row<ProductColumn>,
+    draft: &mut CatalogueDraft,
+    edit: impl FnOnce(&mut Listing) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    draft.edit(row.line, row.text(ProductColumn::Id), row.has(ProductColumn::Stock), edit)
+}
+
+pub fn read_product(row: &Row<ProductColumn>, listing: &mut Listing) -> Result<(), Fault> {
+    row.columns().try_for_each(|column| column.read(row, listing))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]

@@ -24,7 +24,7 @@ pub struct Entry {
     pub at: String,
     #[serde(rename = "type")]
     pub kind: String,
-    /// `agent:ID`, `person:ID`, `buyer`, `organisation`, `wholesaler` or `dock`.
+    /// `agent:ID`, `person:ID`, `staff:ID`, `buyer`, `organisation`, `wholesaler` or `dock`.
     pub actor: String,
     pub data: Value,
     pub prev: String,
