@@ -65,7 +65,8 @@ test("by default only trouble is logged, under the id that its reply carries", a
 test("the access log has every request and no secret", async (t) => {
   const dock = await Dock.serve(t, { DOCK_ACCESS_LOG: "true" });
   const kitchen = await Kitchen.add(dock, "school");
-  const links = [kitchen.issueConnector(), kitchen.inviteApprover()];
+  const { answerUrl } = await kitchen.agent.post("/intake", { need: { item: { text: "coffee" } } });
+  const links = [kitchen.issueConnector(), kitchen.inviteApprover(), answerUrl];
   const secrets = [...links.map((link) => link.split("/").at(-1)), kitchen.agent.mandate.split(".").at(-1)];
 
   await kitchen.agent.order({ MILK: 1 });
@@ -81,6 +82,7 @@ test("the access log has every request and no secret", async (t) => {
 
   const routes = new Map(logOf(dock).map((line) => [line.span?.id, line.route]));
   assert.ok(ids.every((id) => routes.has(id)));
-  assert.deepEqual([routes.get(ids[0]), routes.get(ids[1])], ["GET /api/mcp/c/*", "GET /invite/*"]);
+  const masked = links.map((_, index) => routes.get(ids[index]));
+  assert.deepEqual(masked, ["GET /api/mcp/c/*", "GET /invite/*", "GET /answer/*"]);
   for (const secret of secrets) assert.ok(!dock.server.log.includes(secret.slice(-12)), `${secret} is logged`);
 });

@@ -2,8 +2,13 @@
 
 export const linesOf = (packs) => Object.entries(packs).map(([productId, quantity]) => ({ productId, quantity }));
 
+export const daysFromNow = (days) => new Date(Date.now() + days * 24 * 3600 * 1000).toISOString().slice(0, 10);
+
+/** An item of a need. Without an amount, the buyer is asked for one. */
+export const itemOf = (text, amount, unit) => ({ item: { text }, quantity: amount && { amount, unit } });
+
 /** Far enough ahead that no cut-off passes during a test. */
-export const NEXT_WEEK = new Date(Date.now() + 7 * 24 * 3600 * 1000).toISOString().slice(0, 10);
+export const NEXT_WEEK = daysFromNow(7);
 
 export class Agent {
   #dock;

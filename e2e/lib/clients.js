@@ -1,4 +1,5 @@
 // The stock MCP clients, behind one shape: `connect(t, url, headers)` gives `{ protocol, toolNames, callTool }`.
+// With a fourth argument, `fillIn`, the client shows forms: it gets each one, and gives what its user did with it.
 
 import path from "node:path";
 import * as current from "@modelcontextprotocol/client";
@@ -21,8 +22,10 @@ async function connectWith(t, client, transport) {
   };
 }
 
-export function connectTypeScript(t, url, headers = {}) {
-  const client = new current.Client(IDENTITY, { versionNegotiation: { mode: "auto" } });
+export function connectTypeScript(t, url, headers = {}, fillIn) {
+  const capabilities = fillIn ? { elicitation: { form: {} } } : {};
+  const client = new current.Client(IDENTITY, { capabilities, versionNegotiation: { mode: "auto" } });
+  if (fillIn) client.setRequestHandler("elicitation/create", (request) => fillIn(request.params));
   return connectWith(t, client, new current.StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
 }
 
@@ -31,13 +34,15 @@ export function connectTypeScript2025(t, url, headers = {}) {
   return connectWith(t, new HandshakeClient(IDENTITY), transport);
 }
 
-export async function connectPython(t, url, headers = {}) {
-  const args = [path.join(ROOT, "e2e/python/relay.py"), url, JSON.stringify(headers)];
+export async function connectPython(t, url, headers = {}, fillIn) {
+  const args = [path.join(ROOT, "e2e/python/relay.py"), url, JSON.stringify(headers), ...(fillIn ? ["--forms"] : [])];
   const relay = new JsonProcess(path.join(ROOT, ".venv/bin/python"), args);
   t.after(() => relay.stop("SIGKILL"));
-  const callTool = (name, args = {}) => {
+  const callTool = async (name, args = {}) => {
     relay.write({ name, arguments: args });
-    return relay.read();
+    let reply;
+    while ((reply = await relay.read()).form) relay.write(fillIn(reply.form));
+    return reply;
   };
   return { ...(await relay.read()), callTool };
 }

@@ -1,7 +1,7 @@
 // A kitchen whose organisation holds its own key, and signs mandates with a stock library instead of Dock's code.
 
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
-import { Agent } from "./agent.js";
+import { Agent, daysFromNow } from "./agent.js";
 
 const APPROVER = { id: "chef", name: "Head chef", role: "kitchen_manager" };
 
@@ -33,6 +33,14 @@ export class Kitchen {
     this.#dock = dock;
     this.#id = id;
     this.agent = agent;
+  }
+
+  /** Gives it four weekly deliveries of packs such as `{ MILK: 20 }`. */
+  buysWeekly(packs) {
+    const days = [1, 2, 3, 4].map((weeks) => daysFromNow(-7 * weeks));
+    const rows = days.flatMap((day) => Object.entries(packs).map((line) => [this.#id, day, ...line].join()));
+    const csv = ["kitchen,date,product,quantity", ...rows].join("\n");
+    this.#dock.run("import", "history", this.#dock.save("history.csv", csv));
   }
 
   issueConnector() {

@@ -33,6 +33,15 @@ pub struct Settings {
     pub price_service: Option<Arc<dyn PriceService>>,
 }
 
+impl Settings {
+    /// The name of a wholesaler that has given none, for English sentences to agents.
+    pub const UNNAMED: &str = "your wholesaler";
+
+    pub fn given_name(&self) -> Option<&str> {
+        Some(self.wholesaler_name.as_str()).filter(|name| *name != Self::UNNAMED)
+    }
+}
+
 pub struct App {
     pub settings: Settings,
     pub(crate) store: Store,

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::{Actor, Catalogue, Code, Desk, Error, Result, View};
 
-const SUBJECT_CHARS_MAX: usize = 100;
+pub const SUBJECT_CHARS_MAX: usize = 100;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pack::{Measure, Unit};
 use crate::product::{Product, Range};
-use crate::usual::{DayTotal, Scale, amount_on};
+use crate::usual::{DayTotal, Scale, amount_on, size_of};
 
 pub const RULES_MAX: usize = 50;
 
@@ -43,10 +43,12 @@ impl StatedRule {
         is_unwanted && range.is_meant_by(&self.subject, product)
     }
 
-    /// The first product of the basket that breaks the rule, with the day's total if the rule limits that.
+    /// The first product of the basket that breaks the rule, with the amount that an exception must cover.
     pub fn breach<'a>(&self, day: DayTotal<'a>) -> Option<(&'a Product, i64)> {
         let Demand::AtMost(limit) = self.demand else {
-            return day.lines().find(|(product, _)| self.forbids(product, day.range)).map(|(product, _)| (product, 0));
+            let forbidden = day.lines().filter(|(product, _)| self.forbids(product, day.range));
+            let amounts = forbidden.map(|(product, line)| (product, size_of(product).1.saturating_mul(line.quantity)));
+            return amounts.reduce(|(first, total), (_, milli)| (first, total.saturating_add(milli)));
         };
         let is_meant = |(product, _): &(&Product, i64)| day.range.is_meant_by(&self.subject, product);
         let own: Vec<_> = day.lines().map(|(product, line)| (product, line.quantity)).filter(is_meant).collect();
@@ -57,7 +59,7 @@ impl StatedRule {
         let scale = if limit.unit == Unit::Piece { Scale::Pieces } else { Scale::LitresOrKilos };
         let total_milli = amount_on(scale, own.iter().copied().chain(ordered));
         // A pack whose content is uncertain could hold any amount.
-        let uncertain = own.iter().find(|(product, _)| crate::usual::size_of(product).0 != scale);
+        let uncertain = own.iter().find(|(product, _)| size_of(product).0 != scale);
         uncertain.or(own.first().filter(|_| total_milli > limit.milli)).map(|(product, _)| (*product, total_milli))
     }
 }

@@ -185,7 +185,7 @@ impl Options {
         Ok(Settings {
             price_service: price_service.map(|service| Arc::new(service) as _),
             public_url: self.public_url.clone().unwrap_or_else(|| format!("http://localhost:{}", self.listen.port())),
-            wholesaler_name: more.wholesaler_name.unwrap_or_else(|| "your wholesaler".into()),
+            wholesaler_name: more.wholesaler_name.unwrap_or_else(|| Settings::UNNAMED.into()),
             wholesaler_jwk: more.wholesaler_jwk,
             limits: Limits {
                 live_lookups_per_hour: more.live_lookups_per_hour,

@@ -26,8 +26,11 @@ pub enum Topic {
         usual: String,
         ordered: Option<String>,
     },
+    /// `amount` is what an exception would cover, if it is known.
     RuleBroken {
         text: String,
+        product_id: String,
+        amount: Option<String>,
         rule: StatedRule,
     },
     /// `texts` are the items that cannot come; none if the day has no delivery at all.

@@ -23,13 +23,27 @@ pub(super) fn rule_key(intake: &Intake, index: usize, rule: &StatedRule) -> Stri
 }
 
 pub(super) fn against_rule(intake: &Intake, index: usize, rule: &StatedRule, product: &Product) -> Ask {
-    let choices = vec![intake.way_out(index), Choice::confirm(&rule.id, 0)];
-    rule_concern(rule_key(intake, index, rule), &product.name, rule, choices)
+    let item = &intake.items[index];
+    // An exception covers the amount that the buyer was shown. If there is none yet, the order needs a sign-off.
+    let milli =
+        item.quantity.and_then(|said| said.packs_of(product)).map(|packs| size_of(product).1.saturating_mul(packs));
+    let choices = vec![intake.way_out(index), Choice::confirm(&rule.id, milli.unwrap_or(0))];
+    let amount = milli.map(|milli| amount_name(product, milli));
+    rule_concern(rule_key(intake, index, rule), &item.text, product, amount, rule, choices)
 }
 
-fn rule_concern(key: String, text: &str, rule: &StatedRule, choices: Vec<Choice>) -> Ask {
-    let message = format!("{text} breaks the kitchen's own rule: {rule}. Is this an exception?");
-    Ask { key, message, topic: Topic::RuleBroken { text: text.to_owned(), rule: rule.clone() }, choices }
+fn rule_concern(
+    key: String,
+    text: &str,
+    product: &Product,
+    amount: Option<String>,
+    rule: &StatedRule,
+    choices: Vec<Choice>,
+) -> Ask {
+    let what = amount.as_ref().map_or_else(|| product.name.clone(), |amount| format!("{amount} of {text}"));
+    let message = format!("{what} breaks the kitchen's own rule: {rule}. Is this an exception?");
+    let topic = Topic::RuleBroken { text: text.to_owned(), product_id: product.id.clone(), amount, rule: rule.clone() };
+    Ask { key, message, topic, choices }
 }
 
 pub(super) fn about_day(intake: &Intake, shelves: &[Shelf<'_>], day: Date, facts: Facts<'_>) -> Option<Ask> {
@@ -96,10 +110,11 @@ pub(super) fn about_amounts(intake: &Intake, shelves: &[Shelf<'_>], day: Date, f
             let choices = within
                 .into_iter()
                 .chain([intake.way_out(shelf.index), Choice::confirm(&rule.id, with_rounding(shelf, total_milli))]);
-            let text = format!("{} of {}", amount_name(product, total_milli), shelf.item.text);
             asks.push(rule_concern(
                 format!("{}:{total_milli}", rule_key(intake, shelf.index, rule)),
-                &text,
+                &shelf.item.text,
+                product,
+                Some(amount_name(product, total_milli)),
                 rule,
                 choices.collect(),
             ));

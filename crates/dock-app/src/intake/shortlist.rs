@@ -23,6 +23,14 @@ pub(crate) struct WantedItem {
     pub must_haves: MustHaves,
 }
 
+impl WantedItem {
+    /// `20 L milk`.
+    pub fn as_said(&self) -> String {
+        let what = self.product_id.as_ref().filter(|_| self.text.is_empty()).unwrap_or(&self.text);
+        self.quantity.map_or_else(|| what.clone(), |quantity| format!("{quantity} {what}"))
+    }
+}
+
 /// `for_all` are the must-haves of the whole need.
 pub(crate) fn shortlist(
     view: &mut View<'_, '_>,

@@ -83,11 +83,12 @@ pub async fn decide(app: &Arc<App>, person: &Person, choice: Choice, answer: &An
     decided.await
 }
 
-/// What the agent wrote when it opened the order's request, unless that has been erased.
+/// What the agent wrote when it opened the order's request or submitted its need, unless that has been erased.
 pub fn agents_words(view: &mut View<'_, '_>, order: &Order) -> Result<Option<String>> {
     let filter =
         LedgerFilter { request_id: Some(&order.request_id), limit: OPENING_ENTRIES_MAX, ..LedgerFilter::default() };
     let page = ledger::page(view, filter, usize::MAX)?;
-    let digest = page.entries.iter().find_map(|entry| entry.data["textDigest"].as_str());
+    let digest =
+        page.entries.iter().find_map(|entry| entry.data["textDigest"].as_str().or(entry.data["needDigest"].as_str()));
     Ok(page.private.into_iter().find(|words| Some(words.digest.as_str()) == digest).map(|words| words.text))
 }

@@ -40,11 +40,11 @@ pub async fn colleagues(app: &App, person: &Person) -> Result<Vec<Person>> {
     Ok(people.into_iter().filter(Person::is_active).collect())
 }
 
-/// The name of a kitchen, or the wholesaler's for `None`.
+/// The name of a kitchen, or for `None` the wholesaler's, which may be empty.
 pub async fn place_name(app: &Arc<App>, kitchen_id: Option<&str>) -> Result<String> {
     match kitchen_id {
         Some(id) => app.view(id, |view| Ok(view.kitchen.profile.name.clone())).await,
-        None => Ok(app.settings.wholesaler_name.clone()),
+        None => Ok(app.settings.given_name().unwrap_or_default().to_owned()),
     }
 }
 

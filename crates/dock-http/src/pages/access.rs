@@ -5,6 +5,7 @@ use axum::extract::Path;
 use axum::http::HeaderMap;
 use axum::response::Redirect;
 use axum::{Form, Json};
+use dock_app::intake::links;
 use dock_app::people::sessions::{self, Session};
 use dock_app::people::{self, Answer, invites};
 use dock_app::{App, Error};
@@ -46,10 +47,7 @@ pub struct Destination {
 }
 
 fn about_invite(error: Error) -> Problem {
-    match error.into() {
-        Problem::NotFound => Problem::InviteGone,
-        other => other,
-    }
+    Problem::from(error).if_not_found(Problem::InviteGone)
 }
 
 pub async fn invite(page: Page, Path(secret): Path<String>) -> Rendered {
@@ -88,7 +86,7 @@ pub async fn sign_in(
     welcome(&page.app, &headers, session, &form.fields.next).await
 }
 
-/// Replaces the browser's session, and leads to `next` if that is among the person's own pages.
+/// Replaces the browser's session, and leads to `next` if that is among the person's own pages, or an answer link.
 async fn welcome(
     app: &App,
     headers: &HeaderMap,
@@ -97,7 +95,7 @@ async fn welcome(
 ) -> Result<(SetCookie, Redirect), Problem> {
     end_session(app, headers).await?;
     let home = if session.person.kitchen.is_some() { "/k" } else { "/ops" };
-    let next = local_path(next).filter(|path| path.starts_with(home)).unwrap_or(home);
+    let next = local_path(next).filter(|path| path.starts_with(home) || path.starts_with(links::PATH)).unwrap_or(home);
     Ok((SESSION.set(app, &session.secret, session.lifetime), Redirect::to(next)))
 }
 

@@ -4,11 +4,14 @@
 //! `ACTION` with the answer. `assets/dock.js` does both.
 
 mod access;
+mod answer;
+mod asks;
 mod assets;
 mod cookies;
 mod envelope;
 mod home;
 mod language;
+mod memory;
 mod order;
 mod page;
 mod people;
@@ -23,6 +26,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use dock_app::App;
+use dock_app::intake::links;
 
 /// The largest form is a new passkey with its maker's certificates.
 const FORM_BYTES_MAX: usize = 64 * 1024;
@@ -32,6 +36,8 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/", get(home::landing))
         .route("/invite/{secret}", get(access::invite).post(access::enrol))
         .route("/invite/{secret}/challenge", post(access::ask_to_enrol))
+        .route(&format!("{}{{token}}", links::PATH), get(answer::show).post(answer::take))
+        .route(answer::DONE_PATH, get(answer::done))
         .route("/sign-in", post(access::sign_in))
         .route("/sign-in/challenge", post(access::ask_to_sign_in))
         .route("/sign-out", post(access::sign_out))
@@ -43,6 +49,8 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/k/orders/{id}/decision", post(order::decide))
         .route("/k/orders/{id}/decision/challenge", post(order::ask_to_decide))
         .route("/k/orders/{id}/withdrawal", post(order::withdraw))
+        .route(memory::PATH, get(memory::show).post(memory::state_rule))
+        .route("/k/memory/rules/{id}/removal", post(memory::remove_rule))
         .route("/k/people", get(people::show).post(people::invite))
         .route("/k/people/challenge", post(people::ask_to_invite))
         .route("/ops", get(home::ops))

@@ -8,6 +8,7 @@ use askama::Template;
 use axum::response::Html;
 use dock_app::App;
 use dock_rules::order::Status;
+use dock_rules::product::Product;
 use dock_rules::quote::{Basket, Line};
 use dock_rules::rule::Finding;
 use jiff::Timestamp;
@@ -27,9 +28,9 @@ pub fn render(template: impl Template) -> Rendered {
     })
 }
 
-/// `path` if it can only lead to this site, whatever a browser makes of backslashes and doubled slashes.
+/// `path` if it can only lead to this site, whatever a browser makes of backslashes, dots and doubled slashes.
 pub fn local_path(path: &str) -> Option<&str> {
-    let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_".contains(c));
+    let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.".contains(c)) && !path.contains("/.");
     (is_plain && path.starts_with('/') && !path.starts_with("//")).then_some(path)
 }
 
@@ -70,8 +71,8 @@ impl Page {
         assets::address(name)
     }
 
-    pub fn wholesaler(&self) -> &str {
-        &self.app.settings.wholesaler_name
+    pub fn wholesaler(&self) -> Option<&str> {
+        self.app.settings.given_name()
     }
 
     /// Whether `tab` is the one whose path leads furthest towards this page.
@@ -97,6 +98,13 @@ impl Page {
     fn translated_name(&self, product_id: &str) -> Option<String> {
         let name = self.name_of_product(self.app.catalogue().product(product_id)?).to_owned();
         Some(name).filter(|name| !name.is_empty())
+    }
+
+    /// With its pack. The id, if the catalogue no longer has it.
+    pub fn product_label(&self, product_id: &str) -> String {
+        let label =
+            |product: &Product| product.label_as(self.translated_name(product_id).as_ref().unwrap_or(&product.name));
+        self.app.catalogue().product(product_id).map_or_else(|| product_id.to_owned(), label)
     }
 
     pub fn line_name(&self, line: &Line) -> String {

@@ -20,6 +20,7 @@ pub enum Problem {
     NotAllowed,
     NotFound,
     InviteGone,
+    LinkGone,
     /// What the form asked for was possible when its page was shown, and no longer is.
     Changed,
     Fault,
@@ -32,6 +33,8 @@ struct ProblemPage {
     title: String,
     text: String,
     after_form: bool,
+    /// The way on from an answer link is the buyer's assistant, and not a page here.
+    leads_on: bool,
 }
 
 #[derive(Template)]
@@ -41,6 +44,11 @@ struct SignInPage {
 }
 
 impl Problem {
+    /// For a page that knows better what a missing thing means.
+    pub fn if_not_found(self, meaning: Self) -> Self {
+        if self == Self::NotFound { meaning } else { self }
+    }
+
     fn status_and_message(self) -> (StatusCode, &'static str) {
         match self {
             Self::SignedOut => (StatusCode::FORBIDDEN, "problem-signed-out"),
@@ -50,6 +58,7 @@ impl Problem {
             Self::NotAllowed => (StatusCode::FORBIDDEN, "problem-not-allowed"),
             Self::NotFound => (StatusCode::NOT_FOUND, "problem-not-found"),
             Self::InviteGone => (StatusCode::NOT_FOUND, "problem-invite-gone"),
+            Self::LinkGone => (StatusCode::NOT_FOUND, "problem-link-gone"),
             Self::Changed => (StatusCode::CONFLICT, "problem-changed"),
             Self::Fault => (StatusCode::SERVICE_UNAVAILABLE, "problem-fault"),
         }
@@ -75,7 +84,8 @@ impl Problem {
             return render(SignInPage { page }).into_response();
         }
         let (status, title, text) = self.told(&page);
-        (status, render(ProblemPage { page, title, text, after_form })).into_response()
+        (status, render(ProblemPage { page, title, text, after_form, leads_on: self != Self::LinkGone }))
+            .into_response()
     }
 }
 

@@ -8,12 +8,12 @@ use dock_app::people::{self, sessions};
 use dock_app::{App, Desk, View};
 use dock_rules::person::Person;
 
-use super::cookies;
 use super::page::{Account, Page};
 use super::problem::Problem;
+use super::{cookies, memory};
 
 const KITCHEN_TABS: &[(&str, &str)] =
-    &[("/k", "nav-waiting"), ("/k/orders", "nav-orders"), ("/k/people", "nav-people")];
+    &[("/k", "nav-waiting"), ("/k/orders", "nav-orders"), (memory::PATH, "nav-memory"), ("/k/people", "nav-people")];
 const STAFF_TABS: &[(&str, &str)] = &[("/ops", "nav-ops")];
 
 /// One of a kitchen's people.
@@ -25,6 +25,12 @@ pub struct Member {
 pub struct Staff {
     pub page: Page,
     pub person: Person,
+}
+
+/// Anyone. `person` is there if they are signed in to some kitchen.
+pub struct Visitor {
+    pub page: Page,
+    pub person: Option<Person>,
 }
 
 impl Member {
@@ -79,5 +85,16 @@ impl FromRequestParts<Arc<App>> for Staff {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         signed_in(parts, app, true).await.map(|(page, person)| Self { page, person })
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Visitor {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        match signed_in(parts, app, false).await {
+            Err(Problem::SignedOut) => Ok(Self { page: Page::from_request_parts(parts, app).await?, person: None }),
+            other => other.map(|(page, person)| Self { page, person: Some(person) }),
+        }
     }
 }

@@ -1,10 +1,14 @@
-//! Money, days, roles and the gate's findings, as each language writes them.
+//! Money, amounts, days, roles, rules and the gate's findings, as each language writes them.
+
+use std::fmt::Display;
 
 use dock_rules::money::{self, Cents, VatRate};
 use dock_rules::person::{Person, Role};
 use dock_rules::product::Product;
 use dock_rules::rule::Finding;
+use dock_rules::stated::Demand;
 use jiff::civil::{Date, DateTime};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::language::Language;
@@ -30,6 +34,29 @@ impl Language {
             Self::English => english.to_owned(),
             Self::Finnish | Self::Swedish => english.replace(',', NO_BREAK_SPACE).replace('.', ","),
         }
+    }
+
+    /// From the way the gate writes one: `1,000.5 L` or `3 packs`.
+    pub fn amount(self, english: impl Display) -> String {
+        let english = english.to_string();
+        let translated = english.split_once(' ').and_then(|(number, unit)| {
+            Some(format!("{} {}", self.number(number), self.say(format!("unit-{unit}")).text()?))
+        });
+        translated.unwrap_or(english)
+    }
+
+    /// A wholesaler may have claims of its own, which keep their names.
+    pub fn claim(self, claim: &str) -> String {
+        self.say(format!("claim-{claim}")).text().unwrap_or_else(|| claim.replace('_', " "))
+    }
+
+    pub fn stated_rule(self, subject: &str, demand: &Demand) -> String {
+        let message = match demand {
+            Demand::Never => self.say("stated-never"),
+            Demand::Only(claim) => self.say("stated-only").with("claim", self.claim(claim)),
+            Demand::AtMost(limit) => self.say("stated-at-most").with("limit", self.amount(limit)),
+        };
+        message.with("subject", subject).to_string()
     }
 
     /// `Mon 4 Jan`, never broken over two lines.
@@ -80,13 +107,21 @@ impl Language {
     /// From the rule and its details. A rule without a message here keeps the gate's own English one.
     pub fn reason(self, finding: &Finding) -> String {
         let details = finding.details.as_object().into_iter().flatten();
-        let message = details.fold(self.say(format!("rule-{}", finding.rule)), |message, (name, value)| {
+        let mut message = details.fold(self.say(format!("rule-{}", finding.rule)), |message, (name, value)| {
             match (name.strip_suffix("Cents").zip(value.as_i64()), value) {
                 (Some((name, cents)), _) => message.with(name, self.euros(cents)),
+                (None, Value::String(text)) if name == "amount" || name == "usual" => {
+                    message.with(name, self.amount(text))
+                }
                 (None, Value::String(text)) => message.with(name, text),
                 (None, other) => message.with(name, other),
             }
         });
+        if let (Some(subject), Ok(demand)) =
+            (finding.details["subject"].as_str(), Demand::deserialize(&finding.details["demand"]))
+        {
+            message = message.with("rule", self.stated_rule(subject, &demand));
+        }
         message.text().unwrap_or_else(|| finding.message.clone())
     }
 }
@@ -110,6 +145,12 @@ mod tests {
             in_each(|language| language.moment(date(2027, 1, 4).at(15, 0, 0, 0))),
             ["Mon 4 Jan at 15:00", "ma 4.1. klo 15.00", "mån 4 jan kl. 15.00"]
         );
+    }
+
+    #[test]
+    fn amounts_read_as_each_language_writes_them() {
+        assert_eq!(in_each(|language| language.amount("1,000.5 L")), ["1,000.5 L", "1 000,5 l", "1 000,5 l"]);
+        assert_eq!(in_each(|language| language.amount("1 pack")), ["1 pack", "1 pakkaus", "1 förpackning"]);
     }
 
     #[test]

@@ -32,6 +32,7 @@ pub(super) fn check(case: &Case<'_>, rules: &mut Vec<Finding>, notes: &mut Vec<F
         {
             let mut finding = about(product, Rule::KitchenRule, &format!("breaks the kitchen's rule: {stated}"));
             finding.details["subject"] = json!(stated.subject);
+            finding.details["demand"] = json!(stated.demand);
             rules.push(finding);
         }
     }

@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod answer_page;
 mod changing;
 mod doors;
 mod gate;
@@ -12,6 +13,7 @@ mod import;
 mod intake;
 mod lookup_limits;
 mod mandates;
+mod memory_page;
 mod mistakes;
 mod ordering;
 mod people;

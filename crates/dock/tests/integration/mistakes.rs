@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 
 use crate::harness::{Agent, Dock, Reply, item, lines, packs};
 
-async fn regular() -> (Dock, Agent) {
+pub async fn regular() -> (Dock, Agent) {
     let dock = Dock::start().await;
     let agent = dock.kitchen("a", json!({ "perOrderLimitCents": 500_000, "weeklyBudgetCents": 2_000_000 })).await;
     dock.weekly("a", &[("MILK", &[100, 90, 110, 100]), ("RICE", &[4, 4, 5]), ("CURRY", &[1, 1])]).await;
     (dock, agent)
 }
 
-async fn state(dock: &Dock, subject: &'static str, demand: Demand) {
+pub async fn state(dock: &Dock, subject: &'static str, demand: Demand) {
     dock.app
         .at_desk("a", Actor::Person("chef".into()), move |desk| memory::state_rule(desk, subject, demand))
         .await

@@ -4,7 +4,6 @@ pub mod answering;
 mod need;
 mod step;
 
-use dock_proof::digest::to_json;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,9 +25,7 @@ pub struct SubmitNeed {
 pub(super) async fn submit_need(call: Call, input: SubmitNeed) -> Result<Replied<Stepped>> {
     let SubmitNeed { need, by } = input;
     let (wanted, mut begun) = need.into_parts()?;
-    let as_said = to_json(
-        &wanted.iter().map(|item| (&item.text, item.quantity.map(|quantity| quantity.to_string()))).collect::<Vec<_>>(),
-    );
+    let as_said = Vec::from_iter(wanted.iter().map(intake::WantedItem::as_said)).join(" · ");
     let for_all = begun.must_haves.clone();
     begun.items = call.read(move |view, agent| intake::shortlist(view, agent, wanted, &for_all)).await?;
     call.write(move |desk, agent| {

@@ -20,7 +20,7 @@ use tokio::task::JoinHandle;
 
 pub use agent::{Agent, Reply, item, lines, packs};
 pub use authenticator::Authenticator;
-pub use phone::{Phone, page_of};
+pub use phone::{Fields, Phone, page_of};
 pub use site::Site;
 
 pub const PRODUCTS: &str = include_str!("products.csv");

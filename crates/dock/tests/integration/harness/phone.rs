@@ -162,7 +162,7 @@ impl Screen {
     }
 
     #[track_caller]
-    fn between(&self, start: &str, end: &str) -> String {
+    pub fn between(&self, start: &str, end: &str) -> String {
         self.shows(start).text.split(start).nth(1).and_then(|rest| rest.split(end).next()).unwrap().to_owned()
     }
 }

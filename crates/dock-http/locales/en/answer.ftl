@@ -1,0 +1,32 @@
+answer-title = Before it is ordered
+answer-lead = An order for { $kitchen } needs your own answer.
+answer-signed-out = You are not signed in to this kitchen. If you confirm a large amount or an exception, the order will still need a sign-off.
+answer-incomplete = Nothing was sent yet. Answer every question, and give an amount as a number with its unit.
+answer-use-amount = Use this amount
+answer-send = Send answers
+answer-once = This link works once. Your answer places no order: your assistant does that next.
+answered-title = Done, thank you
+answered-text = Go back to your assistant and tell it that you have answered.
+
+ask-unusual-amount = Is { $amount } right?
+ask-usual = You usually order about { $usual }.
+ask-ordered = It comes on top of { $amount } already ordered for that day.
+ask-rule-broken = Is this an exception?
+ask-exception = The exception would cover { $amount }, for that day only.
+ask-day-not-met = Would another day do?
+ask-no-delivery = There is no delivery on { $day }.
+ask-too-late = It is too late to order this for { $day }.
+ask-how-much = How much?
+ask-how-many-packs = How many packs is { $amount }?
+ask-sold-as = It is sold as { $product }.
+ask-which-kind = Which kind?
+ask-stand-in = Would one of these do?
+ask-not-sold = There is none that this kitchen may buy.
+
+choice-confirm = Yes, that is what I meant
+choice-amount = Make it { $amount }
+choice-own-amount = Another amount
+choice-day = Deliver on { $day }
+choice-keep-day = Keep the day, and leave out what cannot come
+choice-leave-out = Leave it out
+choice-cancel = Order nothing

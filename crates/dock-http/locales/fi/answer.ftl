@@ -1,0 +1,32 @@
+answer-title = Ennen tilaamista
+answer-lead = Keittiön { $kitchen } tilaus tarvitsee sinun vastauksesi.
+answer-signed-out = Et ole kirjautunut tähän keittiöön. Jos vahvistat suuren määrän tai poikkeuksen, tilaus tarvitsee vielä hyväksynnän.
+answer-incomplete = Mitään ei vielä lähetetty. Vastaa jokaiseen kysymykseen, ja anna määrälle luku ja yksikkö.
+answer-use-amount = Käytä tätä määrää
+answer-send = Lähetä vastaukset
+answer-once = Linkki toimii kerran. Vastaus ei vielä tee tilausta, vaan avustajasi tekee sen seuraavaksi.
+answered-title = Valmis, kiitos
+answered-text = Palaa avustajasi luo ja kerro, että olet vastannut.
+
+ask-unusual-amount = Onko { $amount } oikein?
+ask-usual = Yleensä tilaatte noin { $usual }.
+ask-ordered = Samalle päivälle on jo tilattu { $amount }.
+ask-rule-broken = Onko tämä poikkeus?
+ask-exception = Poikkeus kattaisi { $amount }, ja vain sen päivän.
+ask-day-not-met = Kävisikö toinen päivä?
+ask-no-delivery = Päivänä { $day } ei ole toimitusta.
+ask-too-late = Tätä ei enää ehdi tilata päivälle { $day }
+ask-how-much = Kuinka paljon?
+ask-how-many-packs = Montako pakkausta on { $amount }?
+ask-sold-as = Myynnissä on { $product }.
+ask-which-kind = Mitä näistä tarkoitat?
+ask-stand-in = Kävisikö jokin näistä?
+ask-not-sold = Valikoimassa ei ole sellaista, jota tämä keittiö saisi ostaa.
+
+choice-confirm = Kyllä, tarkoitin sitä
+choice-amount = Otetaan { $amount }
+choice-own-amount = Muu määrä
+choice-day = Toimitus { $day }
+choice-keep-day = Pidä päivä ja jätä pois se, mikä ei ehdi
+choice-leave-out = Jätä se pois
+choice-cancel = Älä tilaa mitään

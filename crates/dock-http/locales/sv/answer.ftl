@@ -1,0 +1,32 @@
+answer-title = Innan det beställs
+answer-lead = En beställning för { $kitchen } behöver ditt eget svar.
+answer-signed-out = Du är inte inloggad i det här köket. Om du bekräftar en stor mängd eller ett undantag måste beställningen ändå godkännas.
+answer-incomplete = Inget har skickats än. Svara på varje fråga, och ange en mängd med tal och enhet.
+answer-use-amount = Använd den här mängden
+answer-send = Skicka svaren
+answer-once = Länken fungerar en gång. Ditt svar lägger ingen beställning: det gör din assistent sedan.
+answered-title = Klart, tack
+answered-text = Gå tillbaka till din assistent och berätta att du har svarat.
+
+ask-unusual-amount = Stämmer { $amount }?
+ask-usual = Ni brukar beställa ungefär { $usual }.
+ask-ordered = Till samma dag finns redan en beställning på { $amount }.
+ask-rule-broken = Är det här ett undantag?
+ask-exception = Undantaget skulle gälla { $amount }, bara den dagen.
+ask-day-not-met = Går en annan dag bra?
+ask-no-delivery = Det finns ingen leverans { $day }.
+ask-too-late = Det är för sent att beställa det här till { $day }.
+ask-how-much = Hur mycket?
+ask-how-many-packs = Hur många förpackningar är { $amount }?
+ask-sold-as = Det säljs som { $product }.
+ask-which-kind = Vilken sort?
+ask-stand-in = Går någon av de här bra?
+ask-not-sold = Det finns inget sådant som det här köket får köpa.
+
+choice-confirm = Ja, det var vad jag menade
+choice-amount = Ta { $amount }
+choice-own-amount = En annan mängd
+choice-day = Leverera { $day }
+choice-keep-day = Behåll dagen och stryk det som inte hinner
+choice-leave-out = Stryk det
+choice-cancel = Beställ inget
