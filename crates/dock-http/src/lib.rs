@@ -4,6 +4,7 @@ mod discovery;
 mod health;
 mod mcp;
 mod pages;
+mod peppol;
 mod request_log;
 mod rest;
 mod room;

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::http::request::Parts;
 use axum::routing::{MethodFilter, any, on, post};
-use dock_app::operations::{Method, OPERATIONS, Operation, Reply};
+use dock_app::operations::{Method, OPERATIONS, Operation, Reply, STAFF_OPERATIONS};
 use dock_app::{App, Code, Error, mandates};
 use serde_json::{Map, Value, json};
 
@@ -16,7 +16,7 @@ pub const BASE: &str = "/api/v1";
 pub const RETIRE_PATH: &str = "/mandate/retire";
 
 pub fn routes() -> Router<Arc<App>> {
-    let routes = OPERATIONS.iter().fold(Router::new(), |routes, operation| {
+    let routes = OPERATIONS.iter().chain(&*STAFF_OPERATIONS).fold(Router::new(), |routes, operation| {
         let method = if operation.method == Method::Get { MethodFilter::GET } else { MethodFilter::POST };
         let handler =
             async move |State(app), request| call(operation, app, request).await.map_or_else(respond, respond);
@@ -28,6 +28,7 @@ pub fn routes() -> Router<Arc<App>> {
             &[BASE, RETIRE_PATH].concat(),
             post(async |State(app), request| retire(app, request).await.map_or_else(respond, respond)),
         )
+        .merge(crate::peppol::routes())
         .method_not_allowed_fallback(async move || {
             respond(Error::new(Code::MethodNotAllowed, format!("This path takes another method. {see}")))
         })

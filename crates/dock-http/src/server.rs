@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use axum::body::Body;
 use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderValue, Request, StatusCode};
 use axum::response::Response;
@@ -20,6 +21,7 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutWriter;
 use tracing::Instrument;
 
+use crate::pages::UPLOAD_PATH;
 use crate::request_log;
 use crate::room::Room;
 use crate::wire::respond;
@@ -119,7 +121,11 @@ impl Front {
 
     async fn route_within_room(&self, request: Request<Incoming>) -> Result<Response, Error> {
         let (method, (parts, body)) = (request.method().clone(), request.into_parts());
-        let (body, _place) = self.room.receive(body).await?;
+        let (body, _place) = match parts.uri.path() {
+            // Its handler reads the body, within bounds of its own, once it knows the sender for staff.
+            UPLOAD_PATH => (Body::new(body), None),
+            _ => self.room.receive(body).await?,
+        };
         let Ok(response) = self.routes.call(Request::from_parts(parts, body)).await;
         self.room.hold(&method, response).await
     }

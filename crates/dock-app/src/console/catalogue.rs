@@ -1,6 +1,7 @@
 //! The catalogue as staff browse it, retired products too.
 
 use dock_rules::product::Product;
+use dock_rules::stock::Stock;
 use serde::Deserialize;
 
 use super::{PAGE_ROWS, Paged, Sought};
@@ -41,8 +42,7 @@ pub fn gaps(catalogue: &Catalogue) -> Vec<(Gap, usize)> {
 
 pub struct Stocked {
     pub product: Product,
-    /// `None` if its stock is not reported.
-    pub free_packs: Option<i64>,
+    pub stock: Stock,
 }
 
 /// In the catalogue's own order, from the position `from`.
@@ -57,8 +57,7 @@ pub async fn search(app: &App, text: &str, gap: Option<Gap>, from: usize) -> Res
         let Paged { rows, next } = Paged::cut(found.take(PAGE_ROWS + 1).collect(), |(position, _)| position + 1);
         let stock = tx.stock(&Vec::from_iter(rows.iter().map(|(_, product)| product.id.as_str())))?;
         let rows = rows.into_iter().zip(stock);
-        let rows =
-            rows.map(|((_, product), stock)| Stocked { product: product.clone(), free_packs: stock.free_packs() });
+        let rows = rows.map(|((_, product), stock)| Stocked { product: product.clone(), stock });
         Ok(Paged { rows: rows.collect(), next })
     });
     Ok(read.await?)

@@ -26,6 +26,13 @@ impl<T, C> Paged<T, C> {
     }
 }
 
+impl<T> Paged<T, usize> {
+    /// From a whole list, after `skip` of it.
+    pub fn among(all: Vec<T>, skip: u16) -> Self {
+        Self::cut(all.into_iter().skip(skip.into()).collect(), |_| usize::from(skip) + PAGE_ROWS)
+    }
+}
+
 /// What staff typed into a search box.
 struct Sought(Vec<String>);
 

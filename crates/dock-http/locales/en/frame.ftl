@@ -38,7 +38,6 @@ home-sign-off-text = A large or doubtful order waits for a passkey on your phone
 home-proof = Your proof
 home-proof-text = Every order has a signed receipt that can be checked offline.
 
-ops-signed-in = You are signed in as the wholesaler’s staff.
 ops-staff = Staff
 
 go-back = Go back

@@ -38,7 +38,6 @@ home-sign-off-text = Suuri tai epävarma tilaus odottaa hyväksyntää puhelimes
 home-proof = Sinun tositteesi
 home-proof-text = Jokaisesta tilauksesta saat allekirjoitetun kuitin, jonka voi tarkistaa ilman verkkoa.
 
-ops-signed-in = Olet kirjautunut tukun henkilökuntana.
 ops-staff = Henkilökunta
 
 go-back = Palaa takaisin

@@ -38,7 +38,6 @@ home-sign-off-text = En stor eller osäker beställning väntar på lösennyckel
 home-proof = Ditt bevis
 home-proof-text = Varje beställning får ett signerat kvitto som kan kontrolleras utan nät.
 
-ops-signed-in = Du är inloggad som grossistens personal.
 ops-staff = Personal
 
 go-back = Gå tillbaka

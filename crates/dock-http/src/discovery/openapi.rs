@@ -1,11 +1,11 @@
 //! The OpenAPI 3.1 document.
 
 use dock_app::App;
-use dock_app::operations::{INSTRUCTIONS, Method, OPERATIONS, Operation, schema};
+use dock_app::operations::{INSTRUCTIONS, Method, OPERATIONS, Operation, STAFF_OPERATIONS, schema};
 use serde_json::{Map, Value, json};
 
-use crate::rest;
 use crate::wire::AGENT_ID_HEADER;
+use crate::{peppol, rest};
 
 const REFUSALS: [(u16, &str); 9] = [
     (400, "Malformed input. The message names the field."),
@@ -22,10 +22,17 @@ const REFUSALS: [(u16, &str); 9] = [
 /// With `for_agents`, only what an agent may call, so that a converter never offers a model anything else.
 pub fn document(app: &App, for_agents: bool) -> Value {
     let mut paths = json!({});
-    for operation in OPERATIONS.iter() {
+    for operation in OPERATIONS.iter().chain(STAFF_OPERATIONS.iter().filter(|_| !for_agents)) {
         paths[operation.path][operation.method.to_string().to_lowercase()] = describe(operation);
     }
+    let mut schemes = json!({
+        "mandate": { "type": "http", "scheme": "bearer", "bearerFormat": "mandate+jwt" },
+        "agentId": { "type": "apiKey", "in": "header", "name": AGENT_ID_HEADER },
+    });
     if !for_agents {
+        schemes["staffToken"] =
+            json!({ "type": "http", "scheme": "bearer", "description": "From `dock token issue`." });
+        paths[peppol::PATH]["get"] = for_staff(peppol_order());
         paths[rest::RETIRE_PATH]["post"] = retire();
     }
     json!({
@@ -35,10 +42,7 @@ pub fn document(app: &App, for_agents: bool) -> Value {
         "security": [{ "mandate": [], "agentId": [] }],
         "paths": paths,
         "components": {
-            "securitySchemes": {
-                "mandate": { "type": "http", "scheme": "bearer", "bearerFormat": "mandate+jwt" },
-                "agentId": { "type": "apiKey", "in": "header", "name": AGENT_ID_HEADER },
-            },
+            "securitySchemes": schemes,
             "schemas": { "Refusal": schema::of_refusal() },
         },
     })
@@ -93,14 +97,37 @@ fn describe(operation: &Operation) -> Value {
     if operation.method == Method::Post {
         let description = "For 24 hours, the same key and input get the first reply.";
         let schema = json!({ "type": "string", "minLength": 1, "maxLength": 255 });
-        parameters
-            .push(json!({ "name": "Idempotency-Key", "in": "header", "description": description, "schema": schema }));
+        let key = json!({ "name": "Idempotency-Key", "in": "header", "description": description, "schema": schema });
+        parameters.extend((!operation.is_for_staff()).then_some(key));
         let required = body["required"].as_array().is_some_and(|required| !required.is_empty());
         described["requestBody"] =
             json!({ "required": required, "content": { "application/json": { "schema": body, "example": example } } });
     }
     described["parameters"] = parameters.into();
+    if operation.is_for_staff() { for_staff(described) } else { described }
+}
+
+fn for_staff(mut described: Value) -> Value {
+    described["tags"] = json!(["staff"]);
+    described["x-dock-audience"] = json!("staff");
+    described["security"] = json!([{ "staffToken": [] }]);
+    described["responses"]["401"]["description"] = json!("The staff token is missing, wrong or revoked.");
+    described["responses"]["404"]["description"] = json!("No committed order has this id.");
     described
+}
+
+fn peppol_order() -> Value {
+    let text = json!({ "type": "string" });
+    let mut responses = responses(&[], &Value::Null);
+    responses
+        .insert("200".into(), json!({ "description": "Done.", "content": { peppol::MEDIA_TYPE: { "schema": text } } }));
+    json!({
+        "operationId": "staff_get_peppol_order",
+        "summary": "Read an order as a Peppol BIS Order 3 document",
+        "description": "It needs the wholesaler's and the kitchen's Peppol ids, and says which is missing.",
+        "parameters": [{ "name": "orderId", "in": "path", "required": true, "schema": text }],
+        "responses": responses,
+    })
 }
 
 fn retire() -> Value {

@@ -1,4 +1,4 @@
-//! The stylesheet, script and icon. Their addresses carry a digest, so browsers keep them until they change.
+//! The stylesheet, scripts and icon. Their addresses carry a digest, so browsers keep them until they change.
 
 use std::sync::LazyLock;
 
@@ -10,9 +10,10 @@ use dock_proof::digest::sha256_hex;
 use super::problem::Problem;
 
 /// Name, media type and content.
-const ASSETS: [(&str, &str, &str); 3] = [
+const ASSETS: [(&str, &str, &str); 4] = [
     ("dock.css", "text/css; charset=utf-8", include_str!("../../assets/dock.css")),
     ("dock.js", "text/javascript; charset=utf-8", include_str!("../../assets/dock.js")),
+    ("upload.js", "text/javascript; charset=utf-8", include_str!("../../assets/upload.js")),
     ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
 ];
 

@@ -1,11 +1,8 @@
-//! The public front page, and the staff's.
+//! The public front page.
 
 use askama::Template;
-use dock_app::people;
-use dock_rules::person::Person;
 
 use super::page::{Page, Rendered, render};
-use super::who::Staff;
 
 #[derive(Template)]
 #[template(path = "home.html")]
@@ -15,16 +12,4 @@ struct Landing {
 
 pub async fn landing(page: Page) -> Rendered {
     render(Landing { page })
-}
-
-#[derive(Template)]
-#[template(path = "ops.html")]
-struct Ops {
-    page: Page,
-    me: Person,
-    people: Vec<Person>,
-}
-
-pub async fn ops(Staff { page, person }: Staff) -> Rendered {
-    render(Ops { people: people::colleagues(&page.app, &person).await?, page, me: person })
 }

@@ -12,6 +12,7 @@ mod envelope;
 mod home;
 mod language;
 mod memory;
+mod ops;
 mod order;
 mod page;
 mod people;
@@ -27,6 +28,8 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use dock_app::App;
 use dock_app::intake::links;
+
+pub use self::ops::upload::PATH as UPLOAD_PATH;
 
 /// The largest form is a new passkey with its maker's certificates.
 const FORM_BYTES_MAX: usize = 64 * 1024;
@@ -53,7 +56,7 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/k/memory/rules/{id}/removal", post(memory::remove_rule))
         .route("/k/people", get(people::show).post(people::invite))
         .route("/k/people/challenge", post(people::ask_to_invite))
-        .route("/ops", get(home::ops))
+        .merge(ops::routes())
         .route("/assets/{version}/{name}", get(assets::serve))
         .route("/favicon.ico", get(assets::favicon))
         .fallback(problem::Problem::NotFound)

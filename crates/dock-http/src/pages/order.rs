@@ -80,15 +80,6 @@ impl OrderPage {
         Some(named.map_or(id, |approver| &approver.name))
     }
 
-    fn deposit_cents(&self) -> Cents {
-        self.review.order.basket.lines.iter().filter_map(|line| line.deposit).map(|deposit| deposit.total_cents).sum()
-    }
-
-    fn cents_with_vat(&self) -> Cents {
-        let basket = &self.review.order.basket;
-        basket.total_cents + basket.vat.iter().map(|vat| vat.vat_cents).sum::<Cents>()
-    }
-
     fn meter(&self) -> Option<Meter> {
         let &Budget { budget_cents, spent_cents } = self.review.budget.as_ref().filter(|_| self.waits())?;
         let week = self.page.app.settings.calendar.week(self.review.order.placed_at);

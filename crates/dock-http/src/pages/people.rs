@@ -42,7 +42,7 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    fn role(&self) -> Result<Role, Problem> {
+    pub fn role(&self) -> Result<Role, Problem> {
         Role::parse(&self.role).ok_or(Problem::Invalid)
     }
 }

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use dock_app::people::{self, sessions};
-use dock_app::{App, Desk, View};
+use dock_app::{Actor, App, Desk, View};
 use dock_rules::person::Person;
 
 use super::page::{Account, Page};
 use super::problem::Problem;
-use super::{cookies, memory};
+use super::{cookies, memory, ops};
 
 const KITCHEN_TABS: &[(&str, &str)] =
     &[("/k", "nav-waiting"), ("/k/orders", "nav-orders"), (memory::PATH, "nav-memory"), ("/k/people", "nav-people")];
-const STAFF_TABS: &[(&str, &str)] = &[("/ops", "nav-ops")];
 
 /// One of a kitchen's people.
 pub struct Member {
@@ -31,6 +30,13 @@ pub struct Staff {
 pub struct Visitor {
     pub page: Page,
     pub person: Option<Person>,
+}
+
+impl Staff {
+    /// Who a kitchen's ledger says did it.
+    pub fn actor(&self) -> Actor {
+        Actor::Staff(self.person.id.clone())
+    }
 }
 
 impl Member {
@@ -59,7 +65,7 @@ async fn signed_in(parts: &mut Parts, app: &Arc<App>, as_staff: bool) -> Result<
     let account = Account {
         name: page.name_of(&person),
         place: people::place_name(app, person.kitchen.as_deref()).await?,
-        tabs: if as_staff { STAFF_TABS } else { KITCHEN_TABS },
+        tabs: if as_staff { ops::TABS } else { KITCHEN_TABS },
     };
     Ok((Page { account: Some(account), ..page }, person))
 }

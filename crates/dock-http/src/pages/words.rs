@@ -7,7 +7,8 @@ use dock_rules::person::{Person, Role};
 use dock_rules::product::Product;
 use dock_rules::rule::Finding;
 use dock_rules::stated::Demand;
-use jiff::civil::{Date, DateTime};
+use dock_rules::text::thousands;
+use jiff::civil::{Date, DateTime, Weekday};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -23,6 +24,16 @@ impl Language {
             Self::English => english,
             _ => format!("{}{NO_BREAK_SPACE}€", self.number(&english.replace('€', ""))),
         }
+    }
+
+    pub fn count(self, count: impl Display) -> String {
+        let count = count.to_string();
+        count.parse().map_or(count, |count| self.number(&thousands(count)))
+    }
+
+    /// A rule's short name, for staff. One without a message here keeps its wire name.
+    pub fn rule_name(self, rule: &str) -> String {
+        self.say(format!("ops-rule-{rule}")).text().unwrap_or_else(|| rule.to_owned())
     }
 
     pub fn rate(self, rate: VatRate) -> String {
@@ -61,15 +72,21 @@ impl Language {
 
     /// `Mon 4 Jan`, never broken over two lines.
     pub fn day(self, day: Date) -> String {
-        let nth =
-            |list, index: i8| self.say(list).to_string().split(' ').nth(index as usize).unwrap_or_default().to_owned();
         let message = self
             .say("day")
-            .with("weekday", nth("weekdays", day.weekday().to_monday_zero_offset()))
+            .with("weekday", self.weekday(day.weekday()))
             .with("day", day.day())
-            .with("month", nth("months", day.month() - 1))
+            .with("month", self.nth_word("months", day.month() - 1))
             .with("monthNumber", day.month());
         message.to_string().replace(' ', NO_BREAK_SPACE)
+    }
+
+    pub fn weekday(self, weekday: Weekday) -> String {
+        self.nth_word("weekdays", weekday.to_monday_zero_offset())
+    }
+
+    fn nth_word(self, list: &str, index: i8) -> String {
+        self.say(list).to_string().split(' ').nth(index as usize).unwrap_or_default().to_owned()
     }
 
     pub fn moment(self, at: DateTime) -> String {
