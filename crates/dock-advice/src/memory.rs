@@ -5,7 +5,7 @@ use dock_rules::product::Product;
 use dock_rules::purchases::{Purchase, Purchases};
 use dock_rules::quantity::Quantity;
 use dock_rules::usual::{Habit, size_of};
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -50,9 +50,15 @@ pub struct Pattern {
     pub weekday: Option<String>,
 }
 
-/// The products of one family that the kitchen has bought more than once.
-pub fn usual_products(purchases: &Purchases, today: Date, catalogue: &Catalogue) -> Vec<UsualProduct> {
+/// The products of one family that the kitchen has bought more than once, on `weekday` if one is given.
+pub fn usual_products(
+    purchases: &Purchases,
+    weekday: Option<Weekday>,
+    today: Date,
+    catalogue: &Catalogue,
+) -> Vec<UsualProduct> {
     let mut past: Vec<&Purchase> = purchases.days().iter().filter(|purchase| purchase.day < today).collect();
+    past.retain(|purchase| weekday.is_none_or(|weekday| purchase.day.weekday() == weekday));
     past.sort_by_key(|purchase| &purchase.product_id);
     let repeated =
         past.chunk_by(|a, b| a.product_id == b.product_id).filter(|deliveries| deliveries.len() >= USUAL_TIMES_MIN);

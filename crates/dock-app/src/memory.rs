@@ -9,7 +9,7 @@ use dock_proof::ledger::event::{Event, MemoryStep};
 use dock_proof::random;
 use dock_rules::product::Product;
 use dock_rules::stated::{Demand, RULES_MAX, StatedRule};
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -29,17 +29,22 @@ pub struct Delivery {
 pub struct Memory {
     /// Most often bought first.
     pub usual: Vec<UsualProduct>,
+    /// Before the limit.
+    pub usual_count: usize,
     /// Newest first, with those still to come.
     pub history: Vec<Delivery>,
 }
 
-/// The first `limit` of each list.
-pub fn read(view: &mut View<'_, '_>, limit: usize) -> Result<Memory> {
+/// The first `limit` of each list. With a `weekday`, the usual products are those that often come on it.
+pub fn read(view: &mut View<'_, '_>, weekday: Option<Weekday>, limit: usize) -> Result<Memory> {
     let (catalogue, today) = (view.app.catalogue(), view.app.settings.calendar.today(view.now));
     let families = view.tx.all_purchases(&view.kitchen.id)?;
-    let mut usual: Vec<_> =
-        families.iter().flat_map(|family| dock_advice::memory::usual_products(family, today, &catalogue)).collect();
+    let mut usual: Vec<_> = families
+        .iter()
+        .flat_map(|family| dock_advice::memory::usual_products(family, weekday, today, &catalogue))
+        .collect();
     usual.sort_by_key(|usual| Reverse((usual.times_bought, usual.last_on)));
+    let usual_count = usual.len();
     usual.truncate(limit);
     let mut days: Vec<_> = families.iter().flat_map(|family| family.days().iter().rev().take(limit)).collect();
     days.sort_by_key(|purchase| Reverse(purchase.day));
@@ -48,7 +53,7 @@ pub fn read(view: &mut View<'_, '_>, limit: usize) -> Result<Memory> {
         product_id: purchase.product_id.clone(),
         packs: purchase.packs(),
     };
-    Ok(Memory { usual, history: days.iter().take(limit).map(delivery).collect() })
+    Ok(Memory { usual, usual_count, history: days.iter().take(limit).map(delivery).collect() })
 }
 
 /// What the kitchen has bought of the families that a search found, most often first.

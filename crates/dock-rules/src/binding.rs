@@ -60,14 +60,12 @@ pub struct Confirmed {
 }
 
 impl Binding {
-    /// A line must suit some item that it could be for. One that is for none must avoid every item's allergens.
+    /// A line must suit some item that it could be for. One that is for none must suit them all.
     pub fn findings(&self, product: &Product) -> Vec<Finding> {
         let its_items = self.items.iter().filter(|(families, _)| families.contains(&product.family));
         let own =
             its_items.map(|(_, must_haves)| must_haves.findings(product)).min_by_key(Vec::len).unwrap_or_else(|| {
-                let allergens =
-                    self.items.iter().flat_map(|(_, must_haves)| &must_haves.forbidden_allergens).copied().collect();
-                allergen_finding(&allergens, product).into_iter().collect()
+                self.items.iter().fold(MustHaves::default(), |all, (_, own)| all.and(own)).findings(product)
             });
         [self.all.findings(product), own].concat()
     }

@@ -190,7 +190,7 @@ impl Product {
         }
     }
 
-    /// The name with the pack, as one would point it out on a shelf.
+    /// The name with the brand and pack, as one would point it out on a shelf.
     pub fn label(&self) -> String {
         self.label_as(&self.name)
     }

@@ -41,8 +41,8 @@ pub use orders::OrderFilter;
 pub use outbox::StoredEvent;
 pub use sql::{Reader, Writer};
 pub use store::{Location, Store};
-pub use webhooks::{Attempts, QueuedEvent};
 pub use tallies::Unfound;
+pub use webhooks::{Attempts, QueuedEvent};
 
 /// Why a transaction did not happen. A business refusal is not one of these: it is a value, and commits.
 #[derive(Clone, Debug, thiserror::Error)]

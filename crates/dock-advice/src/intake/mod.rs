@@ -12,7 +12,7 @@ mod shelf;
 use std::collections::BTreeSet;
 
 use dock_rules::binding::{Binding, Confirmed, MustHaves};
-use dock_rules::calendar::days_after;
+use dock_rules::calendar::{day_name, days_after};
 use dock_rules::quantity::Quantity;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -38,6 +38,8 @@ pub struct Intake {
     pub must_haves: MustHaves,
     pub deliver_on: Option<Date>,
     pub deliver_by: Option<Date>,
+    /// The order that this need is to take the place of.
+    pub replaces: Option<String>,
     pub cancelled: bool,
     /// The keys of concerns that were confirmed, by anyone.
     settled: BTreeSet<String>,
@@ -57,9 +59,11 @@ pub struct Item {
     /// The buyer named the first candidate, so the others could only be substitutes for it.
     pub is_picked: bool,
     pub is_left_out: bool,
+    /// It repeats an earlier item, which has its amount too.
+    pub is_merged: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub product_id: String,
     pub fit: Fit,
@@ -86,6 +90,9 @@ pub enum Plan {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Options {
     pub deliver_on: Date,
+    /// Why the day is later than most of the items would need, where the buyer named none.
+    #[serde(default)]
+    pub day_note: Option<String>,
     /// None if nothing can be had.
     pub cards: Vec<Card>,
     pub unavailable: Vec<Unavailable>,
@@ -112,7 +119,7 @@ impl Intake {
             return Plan::Cancelled;
         }
         let (mut shelves, mut concerns, mut unavailable) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, item) in self.items.iter().enumerate() {
+        for (index, item) in self.items.iter().enumerate().filter(|(_, item)| !item.is_merged) {
             match Shelf::stock(self, index, facts) {
                 Stocked::Shelf(shelf) => shelves.push(shelf),
                 Stocked::AgainstRule(rule, product) => {
@@ -141,7 +148,10 @@ impl Intake {
             let reason = format!("It is unclear, so submit it again with more detail. {}", ask.message);
             unavailable.push(Unavailable { item: Some(item), text: self.items[item].text.clone(), reason });
         }
-        Plan::Options(options::offer(&shelves, deliver_on, unavailable, facts))
+        Plan::Options(Options {
+            day_note: self.day_note(&shelves, deliver_on, facts),
+            ..options::offer(&shelves, deliver_on, unavailable, facts)
+        })
     }
 
     /// The day asked for; the last delivery day up to the one given as the latest; else the first that works.
@@ -153,6 +163,21 @@ impl Intake {
             days.find(|day| facts.calendar.is_delivery_day(weekdays, *day)).unwrap_or(by)
         });
         self.deliver_on.or(latest).or(earliest).unwrap_or(facts.today())
+    }
+
+    fn day_note(&self, shelves: &[Shelf<'_>], day: Date, facts: Facts<'_>) -> Option<String> {
+        let earliest = |shelf: &Shelf<'_>| facts.calendar.earliest(shelf.lead().timing, facts.now);
+        let soonest = shelves
+            .iter()
+            .map(earliest)
+            .min()
+            .filter(|soonest| *soonest < day && self.deliver_on.or(self.deliver_by).is_none())?;
+        let slowest = &shelves.iter().find(|shelf| earliest(shelf) == day)?.item.text;
+        Some(format!(
+            "All comes on {}, the first day for {slowest}. Some of the rest could come on {}.",
+            day_name(day),
+            day_name(soonest)
+        ))
     }
 
     /// Applies the buyer's answer to `ask`, or says why it is not one.
@@ -215,6 +240,24 @@ impl Intake {
 }
 
 impl Item {
+    /// Adds up items that ask for the same thing in the same unit, so that stock and mistakes are judged on the sum.
+    pub fn merge_repeats(mut items: Vec<Self>) -> Vec<Self> {
+        for later in 1..items.len() {
+            let (earlier, [item, ..]) = items.split_at_mut(later) else { continue };
+            let Some(said) = item.quantity.filter(|_| !item.candidates.is_empty()) else { continue };
+            let same = earlier.iter_mut().filter(|other| {
+                !other.is_merged
+                    && (&other.candidates, other.is_picked, &other.must_haves)
+                        == (&item.candidates, item.is_picked, &item.must_haves)
+            });
+            if let Some(sum) = same.filter_map(|other| other.quantity.as_mut()).find(|other| other.unit == said.unit) {
+                sum.amount += said.amount;
+                item.is_merged = true;
+            }
+        }
+        items
+    }
+
     fn pick(&mut self, product_id: &str) {
         self.candidates.sort_by_key(|candidate| candidate.product_id != product_id);
         self.is_picked = true;

@@ -52,18 +52,24 @@ type Filling = Vec<Vec<Line>>;
 /// The cards' `gate` is for the caller to fill in.
 pub(super) fn offer(shelves: &[Shelf<'_>], day: Date, mut unavailable: Vec<Unavailable>, facts: Facts<'_>) -> Options {
     let (mut pickers, mut natural) = (Vec::new(), Filling::new());
+    let mut spare_lines = LINES_MAX.saturating_sub(shelves.len());
     for shelf in shelves {
         let picker = Picker { shelf, day, facts };
         match picker.natural() {
-            Some(lines) => {
+            Some(lines) if lines.len() <= spare_lines + 1 => {
+                spare_lines = spare_lines + 1 - lines.len();
                 natural.push(lines);
                 pickers.push(picker);
             }
-            None => unavailable.push(Unavailable {
-                item: Some(shelf.index),
-                text: shelf.item.text.clone(),
-                reason: picker.shortage(),
-            }),
+            lines => {
+                let no_room = |_| {
+                    format!(
+                        "It is short, and an order of {LINES_MAX} lines has no room for a substitute. Order it by itself."
+                    )
+                };
+                let reason = lines.map_or_else(|| picker.shortage(), no_room);
+                unavailable.push(Unavailable { item: Some(shelf.index), text: shelf.item.text.clone(), reason });
+            }
         }
     }
     unavailable.sort_by_key(|unavailable| unavailable.item);
@@ -87,7 +93,7 @@ pub(super) fn offer(shelves: &[Shelf<'_>], day: Date, mut unavailable: Vec<Unava
     let least_cents = fillings.iter().map(|(_, filling)| cost(&filling.concat())).min().unwrap_or(0);
     let cards =
         (1..).zip(fillings).map(|(number, (tags, filling))| card(number, tags, &filling, &pickers, least_cents));
-    Options { deliver_on: day, cards: cards.collect(), unavailable, needs_no_choice }
+    Options { deliver_on: day, day_note: None, cards: cards.collect(), unavailable, needs_no_choice }
 }
 
 fn ways(pickers: &[Picker<'_, '_>], natural: &Filling, has_usual: bool) -> Vec<(Tag, Filling)> {
@@ -168,12 +174,19 @@ fn carbon_kilos(product: &Product, packs: i64) -> Option<f64> {
 /// How an item's lines differ from what was asked, if enough to mention.
 fn caveat(picker: &Picker<'_, '_>, lines: &[Line]) -> Option<String> {
     let (shelf, text) = (picker.shelf, &picker.shelf.item.text);
-    let names = |lines: &[Line]| listed(lines.iter().map(|line| &line.name), "and");
+    let names = |lines: &[Line]| {
+        listed(lines.iter().map(|line| picker.facts.holdings.listing(&line.product_id).product.label()), "and")
+    };
     if let Some(from) = lines.iter().position(|line| line.substitute_for.is_some()) {
-        return Some(format!("{} is short, so {} stands in", shelf.lead().product.name, names(&lines[from..])));
+        return Some(format!("{} is short, so {} stands in", shelf.lead().product.label(), names(&lines[from..])));
     }
     if !shelf.item.is_picked && shelf.wares[0].fit != Fit::Exact {
         return Some(format!("{} is not exactly {text}", names(lines)));
+    }
+    if let Some(other) =
+        lines.iter().position(|line| line.product_id != shelf.lead().product.id).filter(|_| shelf.is_settled())
+    {
+        return Some(format!("{} instead of the usual {}", names(&lines[other..=other]), shelf.lead().product.label()));
     }
     let asked = shelf.amount()?.measure()?;
     let brought = lines

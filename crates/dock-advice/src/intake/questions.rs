@@ -9,6 +9,7 @@ use crate::facts::Facts;
 use crate::memory;
 use crate::search::Fit;
 
+const PIECE_MILLI_MAX: i64 = 1000;
 const PRODUCTS_SHOWN: usize = 5;
 
 /// The next thing to ask about an item, if any.
@@ -42,7 +43,9 @@ pub(super) fn about(intake: &Intake, shelf: &Shelf<'_>, facts: Facts<'_>) -> Opt
         }
         Some(said) if shelf.packs_of(lead).is_none() => {
             let message = format!("How many packs is {said} of {text}? It is sold as {}.", lead.label());
-            let mut counts = vec![1, 2, 5, said.amount.ceil() as i64];
+            // Ten loaves may be ten packs, but thirty lemons are not thirty boxes.
+            let is_small = lead.content.is_none_or(|content| content.total.milli <= PIECE_MILLI_MAX);
+            let mut counts = vec![1, 2, 5, if is_small { said.amount.ceil() as i64 } else { 1 }];
             counts.sort_unstable();
             counts.dedup();
             (

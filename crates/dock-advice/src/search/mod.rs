@@ -4,6 +4,7 @@
 //! The sets are in rank order, so a search reads only as far as it needs, however large the catalogue is.
 
 mod alike;
+mod avoidance;
 mod builder;
 mod filter;
 mod index;
@@ -15,6 +16,9 @@ mod shelves;
 mod tests;
 mod tiers;
 
+use std::collections::BTreeSet;
+
+use dock_rules::allergen::Allergen;
 use dock_rules::product::Product;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,11 +70,23 @@ pub struct Matches {
     families: Vec<String>,
     kind: Option<String>,
     claims: Vec<String>,
+    ruled_out: BTreeSet<Allergen>,
     best_fit: Option<Fit>,
 }
 
 /// Empty `text` finds whatever passes the filter.
 pub fn search(catalogue: &Catalogue, text: &str, filter: &Filter) -> Matches {
+    if let Some((rest, allergens)) = avoidance::split(text).filter(|_| catalogue.position(text.trim()).is_none()) {
+        let forbidden_allergens = &filter.forbidden_allergens | &allergens;
+        return Matches {
+            ruled_out: allergens,
+            ..search_as_said(catalogue, &rest, &Filter { forbidden_allergens, ..filter.clone() })
+        };
+    }
+    search_as_said(catalogue, text, filter)
+}
+
+fn search_as_said(catalogue: &Catalogue, text: &str, filter: &Filter) -> Matches {
     let (index, text) = (catalogue.index(), text.trim());
     let mut tiers = Tiers::new(index, filter.sets(index));
     let is_gtin = text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -98,6 +114,7 @@ pub fn search(catalogue: &Catalogue, text: &str, filter: &Filter) -> Matches {
         families: Vec::new(),
         kind: query.kind.filter(|_| !query.doubts_kind).map(|kind| index.lexicon.kinds[kind].name.clone()),
         claims: query.claims,
+        ruled_out: BTreeSet::new(),
         best_fit: None,
     };
     matches.sample(catalogue);
@@ -139,6 +156,11 @@ impl Matches {
     /// The claims that the words ask for, as mandates name them.
     pub fn claims(&self) -> &[String] {
         &self.claims
+    }
+
+    /// The allergens that the words rule out. No hit contains one, or leaves its allergens undeclared.
+    pub fn ruled_out(&self) -> &BTreeSet<Allergen> {
+        &self.ruled_out
     }
 
     /// The kind that the words name, in English.

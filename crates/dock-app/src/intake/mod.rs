@@ -11,6 +11,7 @@ use dock_proof::ledger::event::{self, Event, IntakeStep};
 use dock_rules::gate::Outcome;
 use dock_rules::holdings::Holdings;
 use dock_rules::money::euros;
+use dock_rules::order::Order;
 use dock_rules::request::Request;
 use serde::{Deserialize, Serialize};
 
@@ -56,12 +57,15 @@ pub(crate) fn find(view: &mut View<'_, '_>, request_id: &str) -> Result<Standing
 pub(crate) fn begin(
     desk: &mut Desk<'_, '_>,
     agent: &Agent,
-    intake: Intake,
+    mut intake: Intake,
     need: &str,
     by: Option<&str>,
 ) -> Result<Standing> {
     requests::check_day(desk, "need.deliverOn", intake.deliver_on)?;
     requests::check_day(desk, "need.deliverBy", intake.deliver_by)?;
+    if let Some(id) = intake.replaces.as_ref().filter(|_| intake.deliver_on.or(intake.deliver_by).is_none()) {
+        intake.deliver_on = Some(crate::orders::find(&mut desk.view(), id)?.basket.deliver_on);
+    }
     let request = requests::open(desk, agent)?;
     let (agent_id, items) = (agent.mandate.sub.clone(), intake.items.len());
     let conversation = Conversation {
@@ -109,14 +113,23 @@ impl Standing {
     /// Works out the next step. It writes nothing, since it may yet be refused.
     fn replan(&mut self, desk: &mut Desk<'_, '_>, agent: &Agent) -> Result<()> {
         let (adviser, intake) = (Adviser::at(desk, &agent.mandate), &self.conversation.intake);
-        let products =
-            intake.product_ids().map(|id| listings::product(&adviser.catalogue, id)).collect::<Result<_>>()?;
+        let old = intake.replaces.as_deref().map(|id| crate::orders::find(&mut desk.view(), id)).transpose()?;
+        let mut products = listings::products_of(&adviser.catalogue, &[old.as_ref().map(|old| &old.basket)])?;
+        for id in intake.product_ids() {
+            products.push(listings::product(&adviser.catalogue, id)?);
+        }
         let holdings = listings::read(&mut desk.view(), products)?;
-        let mut plan = intake.plan(adviser.facts(&holdings));
+        // The need is planned as if the order that it replaces were gone.
+        let without_old = old.clone().map(|mut old| {
+            let mut holdings = holdings.clone();
+            holdings.release(&mut old);
+            holdings
+        });
+        let mut plan = intake.plan(adviser.facts(without_old.as_ref().unwrap_or(&holdings)));
         self.request.binding = intake.binding(&plan, &adviser.catalogue);
         if let Plan::Options(options) = &mut plan {
             self.request.needed_by = Some(options.deliver_on);
-            self.judge(desk, agent, options, &holdings)?;
+            self.judge(desk, agent, options, &holdings, old.as_ref())?;
             self.count_lookup(desk, agent, options, &holdings)?;
         }
         self.conversation.plan = plan;
@@ -132,16 +145,18 @@ impl Standing {
         agent: &Agent,
         options: &mut Options,
         holdings: &Holdings<'_>,
+        replaces: Option<&Order>,
     ) -> Result<()> {
         for card in &mut options.cards {
-            let basket = baskets::of(&mut desk.view(), options.deliver_on, card.lines.clone(), None)?;
+            let basket = baskets::of(&mut desk.view(), options.deliver_on, card.lines.clone(), replaces)?;
             card.cons.extend(
                 (basket.delivery_fee_cents > 0)
                     .then(|| format!("Includes the day's delivery fee of {}", euros(basket.delivery_fee_cents))),
             );
             (card.total_cents, card.lines) = (basket.total_cents, basket.lines.clone());
             card.gate =
-                Hearing::of_new(&agent.mandate, &self.request.binding, &basket, holdings).judge(&mut desk.view())?;
+                Hearing { replaces, ..Hearing::of_new(&agent.mandate, &self.request.binding, &basket, holdings) }
+                    .judge(&mut desk.view())?;
             card.cons.extend(card.gate.rules.first().map(|finding| format!("Needs a sign-off: {}", finding.message)));
         }
         let is_refused = |card: &mut Card| card.gate.outcome == Outcome::Refused;
@@ -216,7 +231,14 @@ impl Standing {
             Error::invalid("optionId", "this request has no such option; get_intake_step shows what it has")
         })?;
         let wanted = card.lines.iter().map(WantedLine::from).collect();
-        self.offered = Some(quotes::quote(desk, agent, &mut self.request, wanted, None, None)?);
+        self.offered = Some(quotes::quote(
+            desk,
+            agent,
+            &mut self.request,
+            wanted,
+            None,
+            self.conversation.intake.replaces.as_deref(),
+        )?);
         Ok(())
     }
 }

@@ -40,7 +40,8 @@ pub(crate) fn shortlist(
 ) -> Result<Vec<Item>> {
     let catalogue = view.app.catalogue();
     let limit = if wanted.len() == 1 { CANDIDATES_FOR_ONE_ITEM } else { CANDIDATES_FOR_A_LISTED_ITEM };
-    wanted.into_iter().map(|wanted| item(view, agent, &catalogue, wanted, for_all, limit)).collect()
+    let items = wanted.into_iter().map(|wanted| item(view, agent, &catalogue, wanted, for_all, limit));
+    Ok(Item::merge_repeats(items.collect::<Result<_>>()?))
 }
 
 fn item(
@@ -54,17 +55,16 @@ fn item(
     let WantedItem { mut text, product_id, category, brand, quantity, mut must_haves } = wanted;
     let named =
         product_id.map(|id| listings::product(catalogue, &id)).transpose()?.or_else(|| catalogue.product(text.trim()));
-    let filter = Filter { category, brand, ..Filter::default() };
+    // As a word, a brand that is not sold leaves the other brands as variants.
+    text = brand.into_iter().chain([text]).collect::<Vec<_>>().join(" ");
+    let filter = Filter { category, ..Filter::default() };
     let matches = search::search(catalogue, &text, &filter);
     // The category is the agent's guess at the wholesaler's own names, and the words are the buyer's.
-    let matches = if matches.not_sold() {
-        search::search(catalogue, &text, &Filter { category: None, ..filter })
-    } else {
-        matches
-    };
+    let matches = if matches.not_sold() { search::search(catalogue, &text, &Filter::default()) } else { matches };
     if named.is_none() && matches.not_sold() {
         unfound::note(view.app, &text);
     }
+    must_haves.forbidden_allergens.extend(matches.ruled_out());
     must_haves.claims.extend(matches.claims().iter().cloned());
 
     let all_must_haves = must_haves.clone().and(for_all);
@@ -84,5 +84,5 @@ fn item(
     }
     let hits = hits.into_iter().filter(|hit| hit.fit != Fit::NotTheKind);
     let candidates = hits.map(|hit| Candidate { product_id: hit.product.id.clone(), fit: hit.fit }).collect();
-    Ok(Item { text, quantity, must_haves, candidates, is_picked: named.is_some(), is_left_out: false })
+    Ok(Item { text, quantity, must_haves, candidates, is_picked: named.is_some(), ..Item::default() })
 }

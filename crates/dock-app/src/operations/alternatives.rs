@@ -19,7 +19,7 @@ use super::reply::{Answer, Replied};
 use crate::advising::Adviser;
 use crate::lookups::{self, Purpose};
 use crate::orders::Hearing;
-use crate::{Result, listings, requests};
+use crate::{Error, Result, listings, requests};
 
 /// How many of the most alike products are looked at, and how many of those are priced.
 const CONSIDERED: usize = 60;
@@ -84,6 +84,9 @@ pub(super) async fn find_alternatives(call: Call, input: FindAlternatives) -> Re
         let holdings = listings::read(&mut desk.view(), hits.iter().map(|hit| hit.product).chain([product]).collect())?;
         let facts = adviser.facts(&holdings);
         let quantity = input.quantity.or_else(|| usual_quantity(product, facts)).unwrap_or(Quantity::packs(1));
+        if quantity.in_terms_of(product).and_then(|amount| amount.packs_of(product)).is_none() && input.quantity.is_some() {
+            return Err(Error::invalid("quantity", format!("{} cannot be measured in that unit; give kg or L", product.label())));
+        }
         let day = asked_day.or(request.needed_by).unwrap_or_else(|| calendar.earliest(holdings.listing(&product.id).timing, facts.now));
         let wish = Wish { original: holdings.listing(&product.id), quantity, day };
 

@@ -1,16 +1,20 @@
 //! `read_kitchen_memory`.
 
+use dock_rules::calendar::read_weekday;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
+use super::fields::Id;
 use super::reply::{Answer, Replied};
-use crate::Result;
 use crate::memory::{self, Delivery, Memory, Pattern, UsualProduct};
+use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReadMemory {
+    /// Such as monday: only what usually comes on that day.
+    weekday: Option<Id>,
     /// Of each list. Default 25.
     #[schemars(range(min = 1, max = 1000))]
     limit: Option<usize>,
@@ -23,11 +27,14 @@ pub struct Remembered {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct KitchenMemory {
     id: String,
     name: String,
     /// Most often bought first.
     usual: Vec<UsualProduct>,
+    /// If there are more than are shown, raise the limit.
+    usual_count: usize,
     /// Of the usual products, those that come at a steady interval.
     patterns: Vec<Pattern>,
     /// What the kitchen's people have stated. Only they can change these.
@@ -37,15 +44,18 @@ struct KitchenMemory {
 }
 
 pub(super) async fn read_kitchen_memory(call: Call, input: ReadMemory) -> Result<Replied<Remembered>> {
+    let unread = || Error::invalid("weekday", "it is not a weekday, such as monday");
+    let weekday = input.weekday.map(|name| read_weekday(&name).ok_or_else(unread)).transpose()?;
     let kitchen = call.read(move |view, _| {
-        let (Memory { usual, history }, profile) =
-            (memory::read(view, input.limit.unwrap_or(25))?, &view.kitchen.profile);
+        let (Memory { usual, usual_count, history }, profile) =
+            (memory::read(view, weekday, input.limit.unwrap_or(25))?, &view.kitchen.profile);
         Ok(KitchenMemory {
             id: view.kitchen.id.clone(),
             name: profile.name.clone(),
             patterns: usual.iter().filter_map(|usual| usual.pattern.clone()).collect(),
             rules: profile.stated_rules.iter().map(ToString::to_string).collect(),
             usual,
+            usual_count,
             history,
         })
     });

@@ -13,7 +13,7 @@ pub const INSTRUCTIONS: &str = "\
 Dock is a food wholesaler's ordering gateway. You buy for one kitchen, under a mandate that its organisation signed.
 
 Start every order with submit_need: one item or a whole shopping list, with amounts exactly as the buyer said them. \
-When the step is quoted, call place_order with only the requestId. Lines count whole packs. Money is euro cents without VAT.
+For \"the usual\", get the items from read_kitchen_memory first. When the step is quoted, call place_order with only the requestId. Lines count whole packs. Money is euro cents without VAT.
 
 Every result has a nextStep. Follow it.
 - waitingFor buyer: put Dock's question or options to the buyer in plain words, stop, and pass on their reply. Never \

@@ -107,7 +107,7 @@ async fn show_with(member: Member, draft: Draft, flaw: Option<&'static str>) -> 
             (rule.clone(), examples.iter().map(|product| product.id.clone()).collect())
         };
         let rules = view.kitchen.profile.stated_rules.iter().rev().map(with_examples).collect();
-        Ok((rules, memory::read(view, USUAL_SHOWN_MAX)?.usual))
+        Ok((rules, memory::read(view, None, USUAL_SHOWN_MAX)?.usual))
     });
     let (rules, usual) = read.await?;
     let people = people::list(&member.page.app, Some(people::kitchen_of(&member.person)?)).await?;

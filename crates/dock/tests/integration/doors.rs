@@ -149,7 +149,14 @@ async fn discovery_names_every_operation_at_the_public_url() {
 async fn the_options_for_a_long_list_fit_a_tool_result() {
     let dock = Dock::start().await;
     let agent = dock.kitchen("a", json!({})).await;
-    let items: Vec<_> = (0..200).map(|n| item(if n % 2 == 0 { "milk" } else { "winter tyres" }, "10 L")).collect();
+    let packs = |n| format!("A{n},Thing {n},thing{n}x,1 kg,1,90\nB{n},Thing {n},thing{n}x,1 kg,2,99\n");
+    dock.import(
+        "products",
+        &format!("id,name,family,pack,price,on_time_pct\n{}", (0..100).map(packs).collect::<String>()),
+    )
+    .await;
+    let listed = |n| json!({ "item": { "text": "thing", "category": format!("thing{n}x") }, "quantity": { "amount": 1, "unit": "kg" } });
+    let items: Vec<_> = (0..100).flat_map(|n| [listed(n), item("winter tyres", "4 pcs")]).collect();
     let result = call(&agent, "submit_need", json!({ "need": { "items": items, "deliverOn": agent.day } })).await;
     let step = &result["structuredContent"]["step"];
     assert!(step["options"].as_array().unwrap().len() > 1 && step["unavailableShown"]["of"] == 100, "{step}");

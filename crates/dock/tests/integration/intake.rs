@@ -217,5 +217,56 @@ async fn the_memory_knows_usual_amounts_and_patterns() {
         memory["patterns"].as_array().unwrap().iter().map(|pattern| &pattern["everyDays"]).collect::<Vec<_>>(),
         [7, 7]
     );
+    let tomorrow = dock_rules::calendar::Calendar::default().today(jiff::Timestamp::now()).weekday().next();
+    assert_eq!(agent.get(&format!("/kitchen?weekday={tomorrow:?}")).await.ok()["kitchen"]["usualCount"], 0);
     assert_eq!(memory["history"].as_array().unwrap().len(), 13);
+}
+
+#[tokio::test]
+async fn an_allergen_that_the_words_rule_out_is_forbidden_for_the_request() {
+    let dock = Dock::start().await;
+    let agent = dock.kitchen("a", json!({})).await;
+    for words in ["nut-free muesli", "pähkinätöntä mysliä", "muesli, one guest has a nut allergy"] {
+        let reply = agent.need(item(words, "1 kg")).await;
+        assert!(!reply.to_string().contains("MUESLI"), "{reply}");
+    }
+    let safe = agent.need(item("oat drink without nuts", "2 L")).await;
+    let other = agent
+        .post("/quotes", json!({ "requestId": safe["step"]["requestId"], "lines": lines(&[("MUESLI", 1)]) }))
+        .await
+        .ok();
+    assert_eq!(other["policyPreview"]["rules"][0]["rule"], "forbidden_allergens");
+}
+
+#[tokio::test]
+async fn a_need_can_change_an_order_without_counting_it_twice() {
+    let (_dock, agent) = regular().await;
+    let old = agent.order(&[("PERCH", 9)]).await.committed();
+    let reply = agent.post("/intake", json!({ "need": item("perch", "10 kg"), "replaces": old["orderId"] })).await.ok();
+    assert_eq!(agent.finish(&reply).await.committed()["deliverOn"], old["deliverOn"]);
+    assert_eq!(agent.reread(&old).await["status"], "replaced");
+}
+
+#[tokio::test]
+async fn repeated_items_are_judged_on_their_sum_and_a_late_day_is_explained() {
+    let (_dock, agent) = regular().await;
+    let twice =
+        agent.need(json!({ "items": [item("perch", "6 kg"), item("rice", "20 kg"), item("perch", "6 kg")] })).await;
+    assert!(twice["step"]["unavailable"][0]["reason"].as_str().unwrap().contains("not 12"), "{twice}");
+    let no_day =
+        agent.need(json!({ "items": [item("rice", "20 kg"), item("MILK-BOX", "100 L")], "deliverOn": null })).await;
+    assert!(no_day["nextStep"].as_str().unwrap().contains("the first day for Lactose-free milk box"), "{no_day}");
+}
+
+#[tokio::test]
+async fn an_item_that_a_full_order_has_no_room_to_top_up_is_named() {
+    let dock = Dock::start().await;
+    let rows: String = (0..199).map(|n| format!("L{n},Thing {n},1 kg,1,none\n")).collect();
+    dock.import("products", &format!("id,name,pack,price,allergens\n{rows}")).await;
+    let items: Vec<_> = (0..199).map(|n| item(&format!("L{n}"), "1 kg")).chain([item("OAT", "201 L")]).collect();
+    let step = &dock.kitchen("a", json!({})).await.need(json!({ "items": items })).await["step"];
+    assert_eq!(
+        (step["options"][0]["lines"].as_array().unwrap().len(), &step["unavailable"][0]["item"]),
+        (199, &json!(199))
+    );
 }

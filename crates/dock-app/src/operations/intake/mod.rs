@@ -18,13 +18,16 @@ use step::Stepped;
 #[serde(deny_unknown_fields)]
 pub struct SubmitNeed {
     need: Need,
+    /// To change an order: its id. The need is then all that the order is to hold.
+    replaces: Option<Id>,
     /// The buyer's name, if known.
     by: Option<Words>,
 }
 
 pub(super) async fn submit_need(call: Call, input: SubmitNeed) -> Result<Replied<Stepped>> {
-    let SubmitNeed { need, by } = input;
+    let SubmitNeed { need, replaces, by } = input;
     let (wanted, mut begun) = need.into_parts()?;
+    begun.replaces = replaces.and_then(Id::given);
     let as_said = Vec::from_iter(wanted.iter().map(intake::WantedItem::as_said)).join(" · ");
     let for_all = begun.must_haves.clone();
     begun.items = call.read(move |view, agent| intake::shortlist(view, agent, wanted, &for_all)).await?;

@@ -161,11 +161,12 @@ pub(super) fn answer(desk: &mut Desk<'_, '_>, mut standing: Standing, status: u1
         Plan::Cancelled => (WaitingFor::Nobody, "The buyer cancelled this. Order nothing.".to_owned()),
         Plan::Options(options) => {
             (step.deliver_on, step.unavailable) = (Some(options.deliver_on), options.unavailable);
-            let missing = if step.unavailable.is_empty() {
-                ""
-            } else {
-                "Tell the buyer what is in step.unavailable: it will not come. "
-            };
+            let unavailable = (!step.unavailable.is_empty())
+                .then(|| "Tell the buyer what is in step.unavailable: it will not come. ".to_owned());
+            let missing: String = unavailable
+                .into_iter()
+                .chain(options.day_note.map(|note| format!("Tell the buyer: {note} ")))
+                .collect();
             match (request.quoted, request.bought.last()) {
                 (Some(signed), _) => {
                     let next_step = match &offered {
@@ -195,7 +196,8 @@ pub(super) fn answer(desk: &mut Desk<'_, '_>, mut standing: Standing, status: u1
                     step.state = State::NoOptions;
                     (
                         WaitingFor::Nobody,
-                        "Nothing can be ordered. Tell the buyer why, from step.unavailable, and do not order."
+                        "Nothing can be ordered. Tell the buyer why, from step.unavailable, and do not order. If they asked for \
+                         \"the usual\", read_kitchen_memory says what that is."
                             .to_owned(),
                     )
                 }
