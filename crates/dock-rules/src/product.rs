@@ -197,7 +197,9 @@ impl Product {
 
     /// The label under another of its names.
     pub fn label_as(&self, name: &str) -> String {
-        if self.pack.is_empty() { name.to_owned() } else { format!("{name} ({})", self.pack) }
+        let marks = [self.brand.as_str(), &self.pack].into_iter().filter(|mark| !mark.is_empty());
+        let marks = Vec::from_iter(marks).join(", ");
+        if marks.is_empty() { name.to_owned() } else { format!("{name} ({marks})") }
     }
 
     pub fn allergens_declared(&self) -> bool {
