@@ -29,6 +29,10 @@ pub struct Settings {
     pub limits: Limits,
     /// A private JWK to sign with, instead of a key kept in the store.
     pub wholesaler_jwk: Option<String>,
+    /// The wholesaler's own, such as `0216:003712345678`.
+    pub peppol_id: Option<String>,
+    /// The wholesaler's, as two letters.
+    pub country: String,
     /// Without one, prices and stock are the imported ones.
     pub price_service: Option<Arc<dyn PriceService>>,
 }

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use dock_proof::ledger::Private;
 use dock_proof::ledger::event::{DeliveryReported, Difference, Event};
-use dock_rules::calendar::Calendar;
 use dock_rules::delivery::{Delivery, Objection};
 pub use dock_rules::delivery::{Outcome, Report, ReportedLine};
 use dock_rules::order::Order;
 use dock_store::Counter;
 pub use dock_store::Received;
-use jiff::Timestamp;
 
 use crate::{Actor, App, Desk, Error, Result, listings, orders, outbox};
 
@@ -27,20 +25,26 @@ pub async fn received(app: &App, product_id: &str, lot: Option<&str>) -> Result<
     Ok(app.store.read(move |tx| tx.received(&product_id, lot.as_deref())).await?)
 }
 
-pub(crate) fn check(
-    report: &Report,
-    order: &Order,
-    calendar: &Calendar,
-    now: Timestamp,
-) -> Result<Delivery, Objection> {
-    report.applied_to(order, calendar.today(order.placed_at), calendar.today(now))
+pub(crate) fn check(report: &Report, order: &Order, app: &App) -> Result<Delivery, Objection> {
+    let calendar = &app.settings.calendar;
+    report.applied_to(order, calendar.today(order.placed_at), calendar.today(app.now()))
+}
+
+/// Names the field of the staff API.
+pub(crate) fn refusal(Objection { about, cause }: Objection) -> Error {
+    let field = match about {
+        "order" => "orderId",
+        "status" => "outcome",
+        "date" => "deliveredOn",
+        _ => "lines",
+    };
+    Error::invalid(field, cause)
 }
 
 pub(crate) fn record_at(desk: &mut Desk<'_, '_>, order_id: &str, report: &Report) -> Result<Order> {
     let (catalogue, calendar) = (desk.app.catalogue(), &desk.app.settings.calendar);
     let mut order = orders::find(&mut desk.view(), order_id)?;
-    let delivery =
-        check(report, &order, calendar, desk.now).map_err(|wrong| Error::invalid(wrong.about, wrong.cause))?;
+    let delivery = check(report, &order, desk.app).map_err(refusal)?;
     let earlier = order.delivery.clone();
     if earlier.as_ref() == Some(&delivery) {
         return Ok(order);

@@ -9,6 +9,7 @@ use dock_rules::request::REQUEST_LIFETIME;
 use tokio::task::JoinSet;
 
 use crate::console::{refusals, unfound};
+use crate::outbox::{Dispatcher, Webhook};
 use crate::{Actor, App, Result, meters, orders, requests};
 
 /// Rows to a transaction, so that no job holds up orders.
@@ -35,6 +36,12 @@ pub async fn start(app: &Arc<App>) -> Result<Jobs> {
 }
 
 impl Jobs {
+    /// Sends the outbox to the wholesaler's receiver too.
+    pub async fn send_webhooks(&mut self, webhook: impl Webhook) -> Result<()> {
+        self.tasks.spawn(Dispatcher::start(&self.app, webhook).await?.run());
+        Ok(())
+    }
+
     fn every<F: Future<Output = Result<()>> + Send>(
         &mut self,
         period: Duration,

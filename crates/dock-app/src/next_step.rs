@@ -104,10 +104,17 @@ pub fn for_order(order: &Order) -> String {
         Status::Committed => {
             "The order is placed. Tell the buyer its total and delivery day. Nothing more is needed.".into()
         }
+        Status::Declined if order.is_rejected() => {
+            "The wholesaler rejected this order, and nothing will come. Tell the buyer, with order.delivery.reason."
+                .into()
+        }
         Status::Declined => "A person declined this order. Tell the buyer, and do not place it again.".into(),
         Status::Expired => "Nobody signed before the cut-off, so nothing was ordered. Tell the buyer.".into(),
         Status::Withdrawn => "The order is taken back, and nothing will be delivered. Tell the buyer.".into(),
         Status::Replaced => "Another order took this one's place. Call get_order with order.replacedBy.".into(),
+        Status::Delivered if order.delivery.iter().any(|delivery| delivery.differences().next().is_some()) => {
+            "The order was not delivered as ordered. Tell the buyer which of order.delivery.lines differ.".into()
+        }
         Status::Delivered => "The order has been delivered. Nothing more is needed.".into(),
     }
 }

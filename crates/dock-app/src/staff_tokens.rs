@@ -33,7 +33,7 @@ pub async fn revoke(app: &App, name: &str) -> Result<()> {
     was_there.then_some(()).ok_or_else(|| Error::not_found("token", name))
 }
 
-pub async fn authenticate(app: &App, token: Option<&str>) -> Result<()> {
+pub(crate) async fn authenticate(app: &App, token: Option<&str>) -> Result<()> {
     if let Some(digest) = token.filter(|token| token.starts_with(PREFIX)).map(sha256_hex)
         // In a lane of their own, so that a flood of bad tokens holds up no kitchen.
         && app.store.read_for(PREFIX, move |tx| tx.has_staff_token(&digest)).await?

@@ -10,6 +10,7 @@ use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, Command};
 use dock_app::{Location, Settings};
 use dock_connect::price_service::HttpPriceService;
+use dock_connect::webhook::HttpWebhook;
 use dock_rules::allowance::Limits;
 use dock_rules::calendar::{Calendar, LEAD_DAYS_MAX, read_weekday};
 use dock_rules::money::VatChange;
@@ -121,6 +122,26 @@ pub struct MoreOptions {
     #[arg(long, global = true, hide_short_help = true, env = "DOCK_PRICE_SERVICE_TOKEN", value_name = "TOKEN")]
     #[arg(hide_env_values = true, hide_default_value = true)]
     price_service_token: Option<String>,
+    /// Where to post each order, as a Standard Webhook
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_WEBHOOK_URL", value_name = "URL")]
+    #[arg(hide_env_values = true, hide_default_value = true)]
+    webhook_url: Option<String>,
+    /// What signs the webhooks: whsec_ and 24 to 64 bytes in base64
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_WEBHOOK_SECRET", value_name = "SECRET")]
+    #[arg(hide_env_values = true, hide_default_value = true)]
+    webhook_secret: Option<String>,
+    /// The wholesaler's Peppol id, such as 0216:003712345678
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_PEPPOL_ID", value_name = "ID")]
+    peppol_id: Option<String>,
+    /// The wholesaler's country in Peppol orders
+    #[arg(long, global = true, hide_short_help = true, env = "DOCK_COUNTRY", value_name = "CODE")]
+    #[arg(default_value = "FI", value_parser = country)]
+    country: String,
+}
+
+fn country(code: &str) -> Result<String> {
+    ensure!(code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase()), "it must be two letters, like FI");
+    Ok(code.to_owned())
 }
 
 fn origin(text: &str) -> Result<String> {
@@ -177,6 +198,15 @@ impl Options {
             .map_or_else(|| Location::Folder(self.folder()), Location::Postgres)
     }
 
+    /// Read here and not by the flags' parser, whose errors would quote a secret.
+    pub fn webhook(&self) -> Result<Option<HttpWebhook>> {
+        let Some(url) = self.more.webhook_url.as_deref().filter(|url| !url.is_empty()) else { return Ok(None) };
+        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.context("DOCK_WEBHOOK_URL must be an http or https URL")?;
+        let secrets = self.more.webhook_secret.as_deref().unwrap_or_default().parse().context("DOCK_WEBHOOK_SECRET")?;
+        Ok(Some(HttpWebhook::new(url, secrets)?))
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         let (mut more, usual) = (self.more.clone(), Calendar::default());
         more.vat_changes.sort_by_key(|change| change.from);
@@ -187,6 +217,8 @@ impl Options {
             public_url: self.public_url.clone().unwrap_or_else(|| format!("http://localhost:{}", self.listen.port())),
             wholesaler_name: more.wholesaler_name.unwrap_or_else(|| Settings::UNNAMED.into()),
             wholesaler_jwk: more.wholesaler_jwk,
+            peppol_id: more.peppol_id.filter(|id| !id.is_empty()),
+            country: more.country,
             limits: Limits {
                 live_lookups_per_hour: more.live_lookups_per_hour,
                 live_products_per_hour: more.live_products_per_hour,

@@ -2,6 +2,7 @@
 //! in short transactions, so that orders go on meanwhile.
 
 mod catalogue;
+mod deliveries;
 mod directory;
 mod history;
 mod kitchens;
@@ -16,6 +17,7 @@ use dock_rules::text::thousands;
 use serde::Serialize;
 
 pub use self::catalogue::{CatalogueDraft, Gaps};
+pub use self::deliveries::DeliveriesDraft;
 pub use self::history::HistoryDraft;
 pub use self::kitchens::KitchensDraft;
 pub use self::lease::Lease;

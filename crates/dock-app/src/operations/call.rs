@@ -38,6 +38,11 @@ pub enum Credentials<'a> {
 }
 
 impl Credentials<'_> {
+    pub async fn authenticate_staff(self, app: &App) -> Result<()> {
+        let bearer = if let Self::Headers { mandate, .. } = self { mandate } else { None };
+        crate::staff_tokens::authenticate(app, bearer).await
+    }
+
     pub(super) async fn authenticate(self, app: &Arc<App>) -> Result<Agent> {
         match self {
             Self::Admitted(agent) => Ok(agent),

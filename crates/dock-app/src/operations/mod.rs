@@ -18,6 +18,7 @@ mod quotes;
 mod reply;
 pub mod schema;
 mod signed_claims;
+mod staff;
 mod table;
 
 pub use call::{Agent, Credentials};
@@ -25,4 +26,5 @@ pub(crate) use fields::Id;
 pub use intake::answering::Forms;
 pub use operation::{Effect, Method, Operation};
 pub use reply::Reply;
+pub use staff::STAFF_OPERATIONS;
 pub use table::{INSTRUCTIONS, OPERATIONS, find};

@@ -33,7 +33,20 @@ pub enum Effect {
     Commits,
 }
 
-type Run = Box<dyn Fn(Call, Value) -> Result<Pin<Box<dyn Future<Output = Result<Reply>> + Send>>> + Send + Sync>;
+type Running = Pin<Box<dyn Future<Output = Result<Reply>> + Send>>;
+
+/// The handler's kind decides which credential opens an operation.
+pub(super) enum Run {
+    Agent(Box<dyn Fn(Call, Value) -> Result<Running> + Send + Sync>),
+    Staff(Box<dyn Fn(Arc<App>, Value) -> Result<Running> + Send + Sync>),
+}
+
+fn running<O, F>(replied: F) -> Running
+where
+    F: Future<Output = Result<Replied<O>>> + Send + 'static,
+{
+    Box::pin(async move { replied.await.map(Replied::into_reply) })
+}
 
 pub struct Operation {
     pub name: &'static str,
@@ -68,6 +81,26 @@ impl Operation {
         O: JsonSchema,
         F: Future<Output = Result<Replied<O>>> + Send + 'static,
     {
+        Self::with::<I, O>(
+            name,
+            Run::Agent(Box::new(move |call, input| Ok(running(handler(call, Input::typed(input)?))))),
+        )
+    }
+
+    /// As [`Self::new`], for the wholesaler's own systems.
+    pub(super) fn for_staff<I, O, F>(name: &'static str, handler: fn(Arc<App>, I) -> F) -> Self
+    where
+        I: DeserializeOwned + JsonSchema + 'static,
+        O: JsonSchema,
+        F: Future<Output = Result<Replied<O>>> + Send + 'static,
+    {
+        Self::with::<I, O>(
+            name,
+            Run::Staff(Box::new(move |app, input| Ok(running(handler(app, Input::typed(input)?))))),
+        )
+    }
+
+    fn with<I: JsonSchema, O: JsonSchema>(name: &'static str, run: Run) -> Self {
         Self {
             name,
             title: name,
@@ -83,11 +116,12 @@ impl Operation {
             meter: None,
             input: Input::new(schema::of_input::<I>()),
             output_schema: schema::of_output::<O>,
-            run: Box::new(move |call, input| {
-                let replied = handler(call, Input::typed(input)?);
-                Ok(Box::pin(async move { replied.await.map(Replied::into_reply) }))
-            }),
+            run,
         }
+    }
+
+    pub fn is_for_staff(&self) -> bool {
+        matches!(self.run, Run::Staff(_))
     }
 
     pub fn input_schema(&self) -> &Value {
@@ -120,7 +154,8 @@ impl Operation {
         forms: Forms,
     ) -> Reply {
         let began = Instant::now();
-        let reply = self.try_call(app, credentials, input, idempotency_key, forms).await.unwrap_or_else(Reply::from);
+        let refuse = if self.is_for_staff() { Reply::refusing_staff } else { Reply::from };
+        let reply = self.try_call(app, credentials, input, idempotency_key, forms).await.unwrap_or_else(refuse);
         crate::meters::call_finished(self.name, reply.status, began.elapsed());
         reply
     }
@@ -133,14 +168,21 @@ impl Operation {
         key: Option<&str>,
         forms: Forms,
     ) -> Result<Reply> {
+        let run = match &self.run {
+            Run::Agent(run) => run,
+            Run::Staff(run) => {
+                credentials.authenticate_staff(app).await?;
+                self.input.check(&mut input)?;
+                return run(Arc::clone(app), input)?.await;
+            }
+        };
         let agent = credentials.authenticate(app).await?;
         self.input.check(&mut input)?;
         let idempotency = key.map(|key| Idempotency::new(&agent, key, self.name, &input)).transpose()?;
         let call = Call { app: Arc::clone(app), agent, operation: self.name, meter: self.meter, idempotency, forms };
         if app.settings.price_service.is_none() {
-            return (self.run)(call, input)?.await;
+            return run(call, input)?.await;
         }
-        app.with_live_prices(&call.agent.mandate.kitchen, || async { (self.run)(call.clone(), input.clone())?.await })
-            .await
+        app.with_live_prices(&call.agent.mandate.kitchen, || async { run(call.clone(), input.clone())?.await }).await
     }
 }

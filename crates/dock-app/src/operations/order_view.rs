@@ -1,5 +1,6 @@
 //! An order as agents see it.
 
+use dock_rules::delivery::Delivery;
 use dock_rules::gate::{Decision, Outcome};
 use dock_rules::mandate::Approver;
 use dock_rules::money::{Cents, Vat};
@@ -67,6 +68,8 @@ pub struct OrderView {
     #[serde(skip_serializing_if = "is_default")]
     delivery_fee_cents: Cents,
     vat: Vec<Vat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delivery: Option<Delivery>,
     /// What the gate decided when the order was placed.
     decision: Decision,
     /// The signed receipt: a compact JWS with typ order+jws.
@@ -104,7 +107,7 @@ impl Heading {
 
 impl OrderView {
     pub fn new(app: &App, order: Order, now: Timestamp) -> Self {
-        let heading = Heading::new(app, &order, now);
+        let (heading, delivery) = (Heading::new(app, &order, now), order.standing_delivery().cloned());
         let decision = match order.sign_off {
             Some(sign_off) => Decision { outcome: Outcome::PendingApproval, rules: sign_off.rules, notes: order.notes },
             None => Decision { outcome: Outcome::Committed, rules: Vec::new(), notes: order.notes },
@@ -114,6 +117,7 @@ impl OrderView {
             lines: order.basket.lines,
             delivery_fee_cents: order.basket.delivery_fee_cents,
             vat: order.basket.vat,
+            delivery,
             decision,
             confirmation: order.confirmation,
         }

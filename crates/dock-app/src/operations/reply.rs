@@ -56,6 +56,16 @@ impl<T> Replied<T> {
     }
 }
 
+impl Reply {
+    /// The usual next steps speak of mandates and buyers, which the wholesaler's systems have none of.
+    pub fn refusing_staff(error: Error) -> Self {
+        let error = error.into_refusal();
+        let (status, retry_after_seconds) = (error.code.status(), error.retry_after_seconds());
+        let next_step = if status >= 500 { "Call again in a while." } else { "Correct what the message names." };
+        Self { retry_after_seconds, ..Answer::new(status, Failure { error }, next_step).reply().into_reply() }
+    }
+}
+
 impl From<Error> for Reply {
     fn from(error: Error) -> Self {
         let error = error.into_refusal();

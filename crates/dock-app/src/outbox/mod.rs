@@ -4,13 +4,17 @@ mod message;
 mod queue;
 mod sending;
 
+use dock_rules::delivery::Delivery;
 use dock_rules::order::{Order, Status};
 use dock_store::{Counter, Reader};
 use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 pub use self::message::{Buyer, Message, OutboundOrder};
 pub use self::queue::{Counts, Entry, State, count, list, retry, retry_failed};
-pub use self::sending::{Dispatcher, Webhook};
+pub(crate) use self::sending::Dispatcher;
+pub use self::sending::{Failure, Webhook};
 use crate::{App, Desk, Error, Result};
 
 /// Events numbered, or orders read, in one transaction.
@@ -52,15 +56,18 @@ pub(crate) async fn committed_order(app: &App, id: &str) -> Result<Order> {
 }
 
 /// An order that was committed, and what has become of it.
+#[derive(Serialize, JsonSchema)]
 pub struct Standing {
+    #[serde(flatten)]
     pub order: OutboundOrder,
     pub status: Status,
-    pub delivery: Option<dock_rules::delivery::Delivery>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<Delivery>,
 }
 
 impl Standing {
-    fn of(tx: &mut Reader<'_>, mut order: Order) -> dock_store::Result<Self> {
-        let (status, delivery) = (order.status, order.delivery.take());
+    fn of(tx: &mut Reader<'_>, order: Order) -> dock_store::Result<Self> {
+        let (status, delivery) = (order.status, order.standing_delivery().cloned());
         Ok(Self { order: OutboundOrder::of(tx, order, status)?, status, delivery })
     }
 }

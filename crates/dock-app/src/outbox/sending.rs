@@ -24,8 +24,22 @@ const TRIED_FOR: SignedDuration = SignedDuration::from_hours(72);
 
 /// The wholesaler's receiver.
 pub trait Webhook: Send + Sync + 'static {
-    /// One attempt, which ends in bounded time. An error is shown to staff.
-    fn send(&self, message: &Message) -> impl Future<Output = Result<(), String>> + Send;
+    /// One attempt, which ends in bounded time.
+    fn send(&self, message: &Message) -> impl Future<Output = Result<(), Failure>> + Send;
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// Shown to staff.
+    pub cause: String,
+    /// How long the receiver asked to be left alone.
+    pub retry_after: SignedDuration,
+}
+
+impl Failure {
+    pub fn of(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), retry_after: SignedDuration::ZERO }
+    }
 }
 
 #[derive(Clone)]
@@ -33,13 +47,13 @@ struct Claim {
     position: i64,
     attempts: Attempts,
     /// `None` while it is being sent.
-    outcome: Option<Result<(), String>>,
+    outcome: Option<Result<(), Failure>>,
 }
 
 pub struct Dispatcher<W> {
     app: Arc<App>,
     webhook: Arc<W>,
-    sending: JoinSet<Result<(), String>>,
+    sending: JoinSet<Result<(), Failure>>,
     claims: HashMap<Id, Claim>,
 }
 
@@ -73,7 +87,7 @@ impl<W: Webhook> Dispatcher<W> {
         let first = timeout(POLL, self.sending.join_next_with_id()).await.ok().flatten();
         sleep(GATHER).await;
         for answer in first.into_iter().chain(std::iter::from_fn(|| self.sending.try_join_next_with_id())) {
-            let (id, outcome) = answer.unwrap_or_else(|error| (error.id(), Err(error.to_string())));
+            let (id, outcome) = answer.unwrap_or_else(|error| (error.id(), Err(Failure::of(error))));
             self.claims.entry(id).and_modify(|claim| claim.outcome = Some(outcome));
         }
     }
@@ -120,8 +134,8 @@ impl Claim {
         match outcome {
             None => tx.claim_webhook(position, now + CLAIMED_FOR),
             Some(Ok(())) => tx.finish_webhook(position),
-            Some(Err(error)) => {
-                let attempts = after_failure(&attempts, &error, now);
+            Some(Err(failure)) => {
+                let (attempts, error) = (after_failure(&attempts, &failure, now), failure.cause);
                 match attempts.due_at {
                     None => tracing::error!(position, error, "a webhook has given up, and waits for staff to retry it"),
                     Some(_) if attempts.failed == 1 => tracing::warn!(position, error, "a webhook will be tried again"),
@@ -134,13 +148,14 @@ impl Claim {
 }
 
 /// The wait doubles, and is spread so that a receiver which comes back is not met by everything at once.
-fn after_failure(before: &Attempts, error: &str, now: Timestamp) -> Attempts {
+fn after_failure(before: &Attempts, failure: &Failure, now: Timestamp) -> Attempts {
     let since = before.failing_since.unwrap_or(now);
-    let wait = (FIRST_WAIT * (1 << before.failed.min(16))).min(WAIT_MAX).mul_f64(1.0 + fastrand::f64() / 4.0);
+    let wait = (FIRST_WAIT * (1 << before.failed.min(16))).max(failure.retry_after).min(WAIT_MAX);
+    let wait = wait + wait * fastrand::i32(0..25) / 100;
     Attempts {
         failed: before.failed + 1,
         due_at: (now < since + TRIED_FOR).then_some(now + wait),
         failing_since: Some(since),
-        last_error: Some(error.to_owned()),
+        last_error: Some(failure.cause.clone()),
     }
 }

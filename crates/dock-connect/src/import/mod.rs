@@ -1,13 +1,15 @@
-//! Imports a file of products, prices, history, kitchens or lexicon entries.
+//! Imports a file of products, prices, history, kitchens, deliveries or lexicon entries.
 
+mod delivery_rows;
 mod product_columns;
 mod review;
 mod rows;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dock_app::App;
-use dock_app::imports::{CatalogueDraft, HistoryDraft, ImportError, KitchensDraft, Lease, LexiconDraft, PricesDraft};
+use dock_app::imports::{CatalogueDraft, DeliveriesDraft, HistoryDraft, ImportError, KitchensDraft, Lease, LexiconDraft, PricesDraft};
 pub use dock_app::imports::{Changes, Gaps, Options, Progress, Step};
 use dock_rules::text::counted;
 use serde::Serialize;
@@ -26,6 +28,7 @@ pub enum Kind {
     Prices,
     History,
     Kitchens,
+    Deliveries,
     Lexicon,
 }
 
@@ -75,7 +78,7 @@ impl<'a> Import<'a> {
 
     /// Reading holds the calling thread, so the runtime needs another for the lease's heartbeat.
     pub async fn run(&self, app: &Arc<App>) -> Result<Summary, Error> {
-        if self.options.complete && matches!(self.kind, Kind::History | Kind::Kitchens) {
+        if self.options.complete && matches!(self.kind, Kind::History | Kind::Kitchens | Kind::Deliveries) {
             return Err(Error::NothingToRetire(self.kind));
         }
         let lease = Lease::take(app, self.progress).await?;
@@ -107,6 +110,17 @@ impl<'a> Import<'a> {
             Kind::Lexicon => {
                 let mut draft = LexiconDraft::open(lease).await?;
                 let reading = self.accept(table.read(|row| rows::lexicon_entry(row, &mut draft))?)?;
+                (reading, draft.finish(lease, options, progress).await?)
+            }
+            Kind::Deliveries => {
+                // Read twice: a row can be judged only once its order is loaded.
+                let mut order_ids = BTreeSet::new();
+                table.read(|row| {
+                    order_ids.insert(row.text(delivery_rows::DeliveryColumn::Order).to_owned());
+                    Ok(())
+                })?;
+                let mut draft = DeliveriesDraft::open(lease, order_ids).await?;
+                let reading = self.accept(table.read(|row| delivery_rows::add(row, &mut draft))?)?;
                 (reading, draft.finish(lease, options, progress).await?)
             }
             Kind::Kitchens => {

@@ -104,6 +104,11 @@ impl Order {
         self.first_order.as_ref().and(self.replaces.as_deref())
     }
 
+    /// The wholesaler's last word, unless the order was withdrawn or replaced after it.
+    pub fn standing_delivery(&self) -> Option<&Delivery> {
+        self.delivery.as_ref().filter(|delivery| delivery.outcome.status() == self.status)
+    }
+
     pub fn is_rejected(&self) -> bool {
         self.delivery.as_ref().is_some_and(|delivery| delivery.outcome == Outcome::Rejected)
     }

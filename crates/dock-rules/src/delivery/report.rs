@@ -54,7 +54,7 @@ impl Report {
             return object("order", format!("order {id} is {status}, so nothing is to be delivered"));
         }
         if self.outcome != Outcome::Delivered && (!self.lines.is_empty() || self.delivered_on.is_some()) {
-            return object("status", format!("an order that is {} takes no lines and no day", self.outcome));
+            return object("status", format!("{} is said of a whole order, with no product and no day", self.outcome));
         }
         let same_outcome = earlier.filter(|earlier| earlier.outcome == self.outcome);
         let reason = self.reason.clone().or_else(|| same_outcome?.reason.clone());

@@ -12,6 +12,7 @@ mod mandate;
 mod people;
 mod recall;
 mod serve;
+mod token;
 mod verify;
 
 use std::path::PathBuf;
@@ -30,9 +31,9 @@ pub enum Command {
     Demo,
     /// Serve agents and people
     Serve,
-    /// Import products, prices, history or kitchens from CSV or XLSX
+    /// Import products, prices, history, deliveries or kitchens from CSV or XLSX
     Import(import::Command),
-    /// Print the catalogue as CSV
+    /// Print the catalogue or the orders as CSV, or one order for Peppol
     #[command(subcommand)]
     Export(export::Command),
     /// Add, change or list kitchens
@@ -55,6 +56,9 @@ pub enum Command {
     /// List, show or lift recalls
     #[command(subcommand)]
     Recalls(recall::Command),
+    /// Issue, list or revoke tokens for the staff API
+    #[command(subcommand)]
+    Token(token::Command),
     /// Make an organisation's key pair. Needs no server
     Keygen(keys::Keygen),
     /// Sign or retire mandates
@@ -98,6 +102,7 @@ impl Command {
             Self::Person(command) => command.run(context).await,
             Self::Recall(command) => command.run(context).await,
             Self::Recalls(command) => command.run(context).await,
+            Self::Token(command) => command.run(context).await,
             Self::Keygen(command) => command.run(),
             Self::Mandate(command) => command.run(context).await,
             Self::Verify(command) => command.run().await,

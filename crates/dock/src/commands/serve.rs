@@ -30,8 +30,11 @@ pub async fn until_stopped(context: &Context, app: &Arc<App>, greeting: &Report)
     if let Some(address) = context.options.more.metrics_listen {
         prometheus::start(listen(address, "--metrics-listen")?)?;
     }
-    let jobs = jobs::start(app).await?;
+    let mut jobs = jobs::start(app).await?;
     let listener = listen(context.options.listen, "--listen")?;
+    if let Some(webhook) = context.options.webhook()? {
+        jobs.send_webhooks(webhook).await?;
+    }
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     greeting.print(context.json);
     tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %context.options.listen, "serving");

@@ -6,6 +6,8 @@
 
 mod answer_page;
 mod changing;
+mod console;
+mod deliveries;
 mod doors;
 mod gate;
 mod harness;
@@ -16,6 +18,7 @@ mod mandates;
 mod memory_page;
 mod mistakes;
 mod ordering;
+mod orders_out;
 mod people;
 mod price_service;
 mod proofs;
@@ -25,3 +28,4 @@ mod settings;
 mod sign_off;
 mod simulation;
 mod terms;
+mod webhook_queue;

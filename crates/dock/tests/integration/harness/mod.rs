@@ -4,6 +4,7 @@ mod agent;
 mod authenticator;
 mod phone;
 mod site;
+mod staff_api;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -20,8 +21,9 @@ use tokio::task::JoinHandle;
 
 pub use agent::{Agent, Reply, item, lines, packs};
 pub use authenticator::Authenticator;
-pub use phone::{Fields, Phone, page_of};
+pub use phone::{Fields, Phone, Screen, page_of};
 pub use site::Site;
+pub use staff_api::id_of;
 
 pub const PRODUCTS: &str = include_str!("products.csv");
 
