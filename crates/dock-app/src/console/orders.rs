@@ -120,6 +120,7 @@ pub struct Happening {
     pub seq: i64,
     pub at: Timestamp,
     pub actor: String,
+    /// The entry's step, or else its type.
     pub kind: String,
     /// The order's new status, if this changed it.
     pub status: Option<Status>,
@@ -146,14 +147,8 @@ pub async fn timeline(app: &Arc<App>, order: &Order) -> Result<Vec<Happening>> {
         let mut rules = Vec::from_iter(rules.map(refusals::public_name));
         rules.dedup();
         let status = Status::deserialize(&entry.data["step"]).ok();
-        Some(Happening {
-            seq: entry.seq,
-            at: entry.at.parse().ok()?,
-            actor: entry.actor,
-            kind: entry.kind,
-            status,
-            rules,
-        })
+        let kind = entry.data["step"].as_str().map_or(entry.kind, str::to_owned);
+        Some(Happening { seq: entry.seq, at: entry.at.parse().ok()?, actor: entry.actor, kind, status, rules })
     });
     Ok(happenings.collect())
 }

@@ -27,7 +27,8 @@ ops-timeline = Timeline
 ops-entry = ledger entry { $seq }
 ops-entry-quote = Quoted
 ops-entry-refusal = Refused
-ops-entry-delivery = Word from the warehouse
+ops-entry-confirmed = Confirmed by the warehouse
+ops-entry-rejected = Rejected by the warehouse
 ops-proof = Proof
 ops-proof-text = The signed receipt can be checked offline:
 ops-proof-download = Download receipt
@@ -134,9 +135,6 @@ ops-rule-duplicate_order = Duplicate order
 ops-rule-substitution = Substitution
 ops-rule-replaces_signed = Replaces a signed order
 
-ops-delivery-confirmed = Confirmed by the warehouse
-ops-delivery-delivered = What was delivered
-ops-delivery-rejected = Rejected by the warehouse
 ops-lot = Lot { $lot }
 
 ops-outbox-text = Webhooks that have not reached your own system. Each is tried for three days.

@@ -27,7 +27,8 @@ ops-timeline = Aikajana
 ops-entry = lokimerkintä { $seq }
 ops-entry-quote = Tarjous annettu
 ops-entry-refusal = Estetty
-ops-entry-delivery = Varaston ilmoitus
+ops-entry-confirmed = Varasto on vahvistanut
+ops-entry-rejected = Varasto on hylännyt
 ops-proof = Todiste
 ops-proof-text = Allekirjoitetun kuitin voi tarkistaa ilman verkkoa:
 ops-proof-download = Lataa kuitti
@@ -134,14 +135,11 @@ ops-rule-duplicate_order = Kaksoistilaus
 ops-rule-substitution = Korvaava tuote
 ops-rule-replaces_signed = Korvaa hyväksytyn tilauksen
 
-ops-delivery-confirmed = Varasto on vahvistanut
-ops-delivery-delivered = Toimitetut tuotteet
-ops-delivery-rejected = Varasto on hylännyt
 ops-lot = Erä { $lot }
 
 ops-outbox-text = Webhook-viestit, jotka eivät ole päässeet omaan järjestelmääsi. Kutakin yritetään kolmen päivän ajan.
 ops-outbox-pending = Viestejä matkalla
-ops-outbox-failed = Viestejä luovutettu
+ops-outbox-failed = Epäonnistuneita viestejä
 ops-outbox-none = Täällä ei ole mitään.
 ops-outbox-attempts = Epäonnistuneita yrityksiä: { $count }
 ops-outbox-next = Seuraava { $when }

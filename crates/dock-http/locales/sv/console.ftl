@@ -27,7 +27,8 @@ ops-timeline = Tidslinje
 ops-entry = loggpost { $seq }
 ops-entry-quote = Offert lämnad
 ops-entry-refusal = Avslagen
-ops-entry-delivery = Besked från lagret
+ops-entry-confirmed = Bekräftad av lagret
+ops-entry-rejected = Avvisad av lagret
 ops-proof = Bevis
 ops-proof-text = Det signerade kvittot kan kontrolleras utan nät:
 ops-proof-download = Ladda ner kvittot
@@ -134,9 +135,6 @@ ops-rule-duplicate_order = Dubbelbeställning
 ops-rule-substitution = Ersättningsvara
 ops-rule-replaces_signed = Ersätter en signerad beställning
 
-ops-delivery-confirmed = Bekräftad av lagret
-ops-delivery-delivered = Vad som levererades
-ops-delivery-rejected = Avvisad av lagret
 ops-lot = Parti { $lot }
 
 ops-outbox-text = Webhookar som inte har nått ert eget system. Var och en försöks i tre dagar.
