@@ -60,8 +60,8 @@ impl DeliveriesDraft {
             }
         }
         // One to a transaction: several would lock stock out of its order, and could deadlock with an agent's.
-        for (kitchen, id, report) in saving(&differing, 1, progress).flatten().cloned() {
-            let app = Arc::clone(&self.app);
+        for one in saving(&differing, 1, progress).flatten() {
+            let (app, (kitchen, id, report)) = (Arc::clone(&self.app), one.clone());
             let record = move |desk: &mut Desk<'_, '_>| deliveries::record_at(desk, &id, &report);
             lease
                 .write(move |tx| commit_refusals(Desk::within(&app, tx, &kitchen, Actor::Wholesaler, record)))

@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dock_app::App;
-use dock_app::imports::{CatalogueDraft, DeliveriesDraft, HistoryDraft, ImportError, KitchensDraft, Lease, LexiconDraft, PricesDraft};
+use dock_app::imports::{
+    CatalogueDraft, DeliveriesDraft, HistoryDraft, ImportError, KitchensDraft, Lease, LexiconDraft, PricesDraft,
+};
 pub use dock_app::imports::{Changes, Gaps, Options, Progress, Step};
 use dock_rules::text::counted;
 use serde::Serialize;
