@@ -16,10 +16,16 @@ pub struct Scenario {
     pub kind: Kind,
     /// Runs at the larger sizes even without `--full`.
     pub at_every_size: bool,
-    /// Reads [`Turn::order_id`].
-    pub needs_order: bool,
+    pub reads: Option<Prepared>,
     /// Leaves lookups in the kitchen's allowance, so one kitchen cannot repeat it without end.
     pub uses_allowance: bool,
+}
+
+/// Something for a scenario to read, made once for each kitchen before the measuring.
+pub struct Prepared {
+    pub steps: &'static [Step],
+    /// Where the last reply has its id.
+    pub id_path: &'static str,
 }
 
 /// Which targets apply.
@@ -47,7 +53,7 @@ pub enum Expect {
     Is(&'static str, &'static str),
     /// The same as at the second path in the reply before.
     Repeats(&'static str, &'static str),
-    IsTheOrderRead(&'static str),
+    IsIdOf(&'static str, Prepared),
 }
 
 /// What a step's input is made from.
@@ -58,16 +64,16 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    pub fn order_id(&self) -> Result<&String> {
-        self.kitchen.order_id.get().context("a scenario that reads an order must set needs_order")
+    pub fn id_of(&self, prepared: &Prepared) -> Result<String> {
+        self.kitchen.prepared_id(prepared.id_path).context("the scenario must name what it reads in `reads`")
     }
 
     fn check(&self, expect: &Expect, reply: &Reply) -> Result<()> {
         let (path, wanted) = match *expect {
             Expect::Has(path) => return reply.text(path).map(drop),
-            Expect::Is(path, wanted) => (path, wanted),
-            Expect::Repeats(path, earlier) => (path, self.previous.text(earlier)?),
-            Expect::IsTheOrderRead(path) => (path, self.order_id()?.as_str()),
+            Expect::Is(path, wanted) => (path, wanted.to_owned()),
+            Expect::Repeats(path, earlier) => (path, self.previous.text(earlier)?.to_owned()),
+            Expect::IsIdOf(path, ref prepared) => (path, self.id_of(prepared)?),
         };
         ensure!(reply.text(path)?.trim_matches('"') == wanted.trim_matches('"'), "{path} is not {wanted} in {reply}");
         Ok(())

@@ -11,8 +11,8 @@ use crate::options::{Options, Store};
 use crate::process::Server;
 use crate::report::Report;
 use crate::routes;
-use crate::scenario::{Player, Scenario, Step};
-use crate::scenarios::{ONE_LINE_ORDER, ORDER_TO_READ, READ_MANDATE, SCENARIOS};
+use crate::scenario::{Player, Prepared, Scenario, Step};
+use crate::scenarios::{ONE_LINE_ORDER, READ_MANDATE, SCENARIOS};
 
 pub const IMPORT: &str = "import_products";
 pub const START: &str = "start";
@@ -136,13 +136,13 @@ impl Stage<'_> {
 
     async fn measure(&self, case: &Case, kitchens: &[Kitchen], report: &mut Report) -> Result<()> {
         let (Self { options, player, .. }, mut load) = (self, Load::connect(&self.server).await?);
-        if case.scenario.needs_order {
-            let place = async |client: &mut Client, kitchen: &Kitchen| {
-                let order_id = player.play(ORDER_TO_READ, Door::Rest, client, kitchen).await?.get("order/orderId")?;
-                kitchen.order_id.get_or_init(|| order_id);
+        if let Some(Prepared { steps, id_path }) = case.scenario.reads {
+            let make = async |client: &mut Client, kitchen: &Kitchen| {
+                let id = player.play(steps, Door::Rest, client, kitchen).await?.get(id_path)?;
+                kitchen.prepared_ids.borrow_mut().insert(id_path, id);
                 Ok(())
             };
-            load.drive(kitchens.iter().filter(|kitchen| kitchen.order_id.get().is_none()), &place).await?;
+            load.drive(kitchens.iter().filter(|kitchen| kitchen.prepared_id(id_path).is_none()), &make).await?;
         }
         let timing = Timing {
             warm_up: options.window / 4,

@@ -1,6 +1,7 @@
 //! A kitchen that makes calls: its mandate, and what it usually buys.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use dock_proof::keys::SigningKey;
@@ -40,8 +41,8 @@ pub struct Kitchen {
     pub staples: Vec<Product>,
     /// Kitchens start from different numbers, so that they do not all order for the same day.
     pub next_basket: Cell<usize>,
-    /// The order that scenarios read.
-    pub order_id: OnceCell<String>,
+    /// What scenarios read, by where a reply has its id.
+    pub prepared_ids: RefCell<BTreeMap<&'static str, String>>,
 }
 
 pub fn id(number: usize) -> String {
@@ -70,7 +71,15 @@ impl Kitchen {
             authorization,
             staples,
             next_basket: Cell::new(number % 997),
-            order_id: OnceCell::new(),
+            prepared_ids: RefCell::default(),
         })
+    }
+
+    pub fn prepared_id(&self, id_path: &str) -> Option<String> {
+        self.prepared_ids.borrow().get(id_path).cloned()
+    }
+
+    pub fn some_staples(&self, count: usize) -> Vec<&str> {
+        fastrand::choose_multiple(self.staples.iter().map(|product| product.id.as_str()), count)
     }
 }

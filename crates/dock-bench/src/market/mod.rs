@@ -10,7 +10,7 @@ use dock_proof::keys::SigningKey;
 use dock_rules::calendar::{Calendar, days_after};
 use fastrand::Rng;
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use serde_json::{Value, json};
 
 use self::catalogue::Product;
@@ -21,6 +21,9 @@ const ORGANISATIONS: usize = 300;
 const STAPLES: usize = 60;
 const OWN_PRICES: usize = 10;
 const HISTORY_WEEKS: i32 = 8;
+/// The gate holds a day's total of a family against the usual one, and the load is far above a real kitchen's.
+/// With amounts this large the check runs in full, and stops nothing.
+const HISTORY_PACKS: std::ops::Range<u32> = 800_000..900_000;
 /// Past the longest lead time in the sample, even over a holiday.
 const FIRST_DELIVERY_IN_DAYS: i32 = 12;
 const DELIVERY_DAYS: usize = 20;
@@ -87,14 +90,18 @@ impl Market {
         let monday = days_after(self.today, -i32::from(self.today.weekday().to_monday_zero_offset()));
         for kitchen in &self.kitchens {
             for (product, weeks_apart) in kitchen.staples.iter().zip([1, 2, 4, 4].into_iter().cycle()) {
-                let (weekday, packs) = (rng.i32(0..5), rng.u32(1..20));
+                let weekday = rng.i32(0..5);
                 for weeks_back in (1..=HISTORY_WEEKS).rev().step_by(weeks_apart) {
                     let day = days_after(monday, weekday - 7 * weeks_back);
-                    writeln!(csv, "{},{day},{},{}", kitchen.id, product.id, packs + rng.u32(0..3))?;
+                    writeln!(csv, "{},{day},{},{}", kitchen.id, product.id, rng.u32(HISTORY_PACKS))?;
                 }
             }
         }
         Ok(csv)
+    }
+
+    pub fn closed_day(&self) -> Result<Date> {
+        Ok(self.delivery_days[0].nth_weekday(1, Weekday::Sunday)?)
     }
 
     pub fn search(&self) -> &str {

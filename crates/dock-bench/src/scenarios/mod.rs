@@ -1,10 +1,12 @@
 //! Every scenario, once. Each runs through both doors and on both stores, and a new operation is one more row.
 
+mod intake;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use crate::scenario::Expect::{Has, Is, IsTheOrderRead, Repeats};
-use crate::scenario::{Kind, Scenario, Step, Turn};
+use crate::scenario::Expect::{Has, Is, IsIdOf, Repeats};
+use crate::scenario::{Kind, Prepared, Scenario, Step, Turn};
 
 /// In the order they run: those that use the allowance come last, so that they do not weigh on the others.
 pub const SCENARIOS: &[Scenario] = &[
@@ -16,15 +18,15 @@ pub const SCENARIOS: &[Scenario] = &[
         steps: &[Step {
             operation: "get_order",
             input: the_order,
-            expect: &[IsTheOrderRead("order/orderId"), Has("order/lines/9"), Has("order/confirmation")],
+            expect: &[IsIdOf("order/orderId", AN_ORDER), Has("order/lines/9"), Has("order/confirmation")],
         }],
-        needs_order: true,
+        reads: Some(AN_ORDER),
         ..READ
     },
     Scenario {
         name: "list_orders",
         steps: &[Step { operation: "list_orders", input: nothing, expect: &[Has("orders/0/orderId")] }],
-        needs_order: true,
+        reads: Some(AN_ORDER),
         ..READ
     },
     Scenario {
@@ -34,7 +36,7 @@ pub const SCENARIOS: &[Scenario] = &[
             input: the_order,
             expect: &[Is("chain/verified", "true"), Has("entries/0/text"), Has("checkpoint")],
         }],
-        needs_order: true,
+        reads: Some(AN_ORDER),
         ..READ
     },
     Scenario {
@@ -42,9 +44,9 @@ pub const SCENARIOS: &[Scenario] = &[
         steps: &[Step {
             operation: "get_order_timeline",
             input: the_order,
-            expect: &[IsTheOrderRead("order/orderId"), Has("timeline/1/text")],
+            expect: &[IsIdOf("order/orderId", AN_ORDER), Has("timeline/1/text")],
         }],
-        needs_order: true,
+        reads: Some(AN_ORDER),
         ..READ
     },
     Scenario {
@@ -62,14 +64,23 @@ pub const SCENARIOS: &[Scenario] = &[
         name: "check_availability",
         steps: &[Step {
             operation: "check_availability",
-            input: |turn| {
-                let staples = fastrand::choose_multiple(&turn.kitchen.staples, 10);
-                Ok(json!({ "productIds": staples.iter().map(|product| &product.id).collect::<Vec<_>>() }))
-            },
+            input: |turn| Ok(json!({ "productIds": turn.kitchen.some_staples(10) })),
             expect: &[Has("offers/9/availablePacks")],
         }],
         ..READ
     },
+    Scenario {
+        name: "read_kitchen_memory",
+        steps: &[Step {
+            operation: "read_kitchen_memory",
+            input: nothing,
+            expect: &[Has("kitchen/usual/9"), Has("kitchen/history/0")],
+        }],
+        ..READ
+    },
+    Scenario { name: "get_intake_step", steps: &[intake::GET_STEP], reads: Some(intake::A_NEED), ..READ },
+    Scenario { name: "need_of_10_staples", steps: &[intake::SUBMIT_STAPLES], ..WRITE },
+    Scenario { name: "need_and_concern", steps: intake::WITH_CONCERN, ..WRITE },
     Scenario {
         name: "open_request",
         steps: &[Step {
@@ -77,8 +88,7 @@ pub const SCENARIOS: &[Scenario] = &[
             input: |turn| Ok(json!({ "text": turn.market.search(), "by": "Head chef" })),
             expect: &[Has("request/requestId")],
         }],
-        kind: Kind::Write,
-        ..READ
+        ..WRITE
     },
     Scenario {
         name: "find_products",
@@ -92,7 +102,23 @@ pub const SCENARIOS: &[Scenario] = &[
         uses_allowance: true,
         ..READ
     },
-    Scenario { name: "request_quote", steps: &[quote::<1>()], kind: Kind::Write, uses_allowance: true, ..READ },
+    Scenario {
+        name: "find_alternatives",
+        steps: &[Step {
+            operation: "find_alternatives",
+            input: |turn| {
+                Ok(
+                    json!({ "productId": turn.kitchen.some_staples(1)[0], "quantity": { "amount": 2, "unit": "packs" } }),
+                )
+            },
+            expect: &[Has("alternatives/0/live/availablePacks")],
+        }],
+        uses_allowance: true,
+        ..READ
+    },
+    Scenario { name: "need_and_choice", steps: intake::WITH_CHOICE, uses_allowance: true, ..WRITE },
+    Scenario { name: "need_and_question", steps: intake::WITH_QUESTION, uses_allowance: true, ..WRITE },
+    Scenario { name: "request_quote", steps: &[quote::<1>()], uses_allowance: true, ..WRITE },
     Scenario {
         name: "order_and_withdraw",
         steps: &[
@@ -104,25 +130,19 @@ pub const SCENARIOS: &[Scenario] = &[
                 expect: &[Is("order/status", "withdrawn")],
             },
         ],
-        kind: Kind::Write,
         uses_allowance: true,
-        ..READ
+        ..WRITE
     },
 ];
 
 /// A row overrides what differs.
-const READ: Scenario = Scenario {
-    name: "",
-    steps: &[],
-    kind: Kind::Read(2),
-    at_every_size: false,
-    needs_order: false,
-    uses_allowance: false,
-};
+const READ: Scenario =
+    Scenario { name: "", steps: &[], kind: Kind::Read(2), at_every_size: false, reads: None, uses_allowance: false };
+const WRITE: Scenario = Scenario { kind: Kind::Write, ..READ };
 
 pub const ORDER: &str = "order";
 pub const ONE_LINE_ORDER: &[Step] = &[quote::<1>(), PLACE];
-pub const ORDER_TO_READ: &[Step] = &[quote::<10>(), PLACE];
+const AN_ORDER: Prepared = Prepared { steps: &[quote::<10>(), PLACE], id_path: "order/orderId" };
 pub const READ_MANDATE: Step = Step { operation: "read_mandate", input: nothing, expect: &[Has("budget/leftCents")] };
 
 const fn quote<const LINES: usize>() -> Step {
@@ -151,7 +171,7 @@ fn nothing(_: &Turn) -> Result<Value> {
 }
 
 fn the_order(turn: &Turn) -> Result<Value> {
-    Ok(json!({ "orderId": turn.order_id()? }))
+    Ok(json!({ "orderId": turn.id_of(&AN_ORDER)? }))
 }
 
 pub fn ensure_covered<'a>(operations: impl Iterator<Item = &'a str>) -> Result<()> {
