@@ -90,7 +90,7 @@ fn pattern(deliveries: &[&Purchase]) -> Option<Pattern> {
     let on_its_weekday = |day: &Date| deliveries.iter().filter(|other| other.day.weekday() == day.weekday()).count();
     let commonest = deliveries.iter().map(|purchase| purchase.day).max_by_key(on_its_weekday)?;
     is_most(gaps.iter().filter(|gap| gap.abs_diff(every_days) <= 1).count(), gaps.len()).then(|| Pattern {
-        product_id: deliveries[0].product_id.clone(),
+        product_id: deliveries[0].product_id.to_string(),
         every_days,
         weekday: is_most(on_its_weekday(&commonest), deliveries.len()).then(|| commonest.strftime("%A").to_string()),
     })

@@ -8,7 +8,6 @@ use dock_rules::delivery::{Delivery, Objection};
 pub use dock_rules::delivery::{Outcome, Report, ReportedLine};
 use dock_rules::order::Order;
 use dock_store::Counter;
-pub use dock_store::Received;
 
 use crate::{Actor, App, Desk, Error, Result, listings, orders, outbox};
 
@@ -17,12 +16,6 @@ use crate::{Actor, App, Desk, Error, Result, listings, orders, outbox};
 pub async fn record(app: &Arc<App>, order_id: &str, report: Report) -> Result<Order> {
     let Order { id, kitchen, .. } = outbox::committed_order(app, order_id).await?;
     app.at_desk(&kitchen, Actor::Wholesaler, move |desk| record_at(desk, &id, &report)).await
-}
-
-/// Who has received a product, newest first. A search by lot also finds deliveries whose lot was not reported.
-pub async fn received(app: &App, product_id: &str, lot: Option<&str>) -> Result<Vec<Received>> {
-    let (product_id, lot) = (product_id.to_owned(), lot.map(str::to_owned));
-    Ok(app.store.read(move |tx| tx.received(&product_id, lot.as_deref())).await?)
 }
 
 pub(crate) fn check(report: &Report, order: &Order, app: &App) -> Result<Delivery, Objection> {

@@ -50,7 +50,7 @@ pub fn read(view: &mut View<'_, '_>, weekday: Option<Weekday>, limit: usize) -> 
     days.sort_by_key(|purchase| Reverse(purchase.day));
     let delivery = |purchase: &&dock_rules::purchases::Purchase| Delivery {
         day: purchase.day,
-        product_id: purchase.product_id.clone(),
+        product_id: purchase.product_id.to_string(),
         packs: purchase.packs(),
     };
     Ok(Memory { usual, usual_count, history: days.iter().take(limit).map(delivery).collect() })
@@ -63,7 +63,7 @@ pub(crate) fn bought_among<'c>(
     matches: &Matches,
 ) -> Result<Vec<&'c Product>> {
     let families = view.tx.purchases(&view.kitchen.id, &matches.families())?;
-    let mut ids: Vec<&String> = families.iter().flat_map(|family| family.product_ids()).collect();
+    let mut ids: Vec<&str> = families.iter().flat_map(|family| family.product_ids()).collect();
     ids.sort_unstable();
     let mut counted: Vec<_> = ids.chunk_by(|a, b| a == b).collect();
     counted.sort_by_key(|times| Reverse(times.len()));

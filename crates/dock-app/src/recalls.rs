@@ -1,12 +1,14 @@
 //! Recalls. A recalled product is held in the very next transaction on every node.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use dock_proof::random;
 use dock_rules::order::{Order, Status};
 use dock_rules::purchases::Purchase;
 pub use dock_rules::recall::Recall;
-use dock_store::Reader;
+use dock_store::{Reader, Received};
+use foldhash::HashMap;
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -99,12 +101,17 @@ pub async fn affected(app: &App, recall: &Recall) -> Result<Vec<Affected>> {
     let family = listings::product(&app.catalogue(), &recall.product_id)?.family.clone();
     let (recall, today) = (recall.clone(), app.settings.calendar.today(app.now()));
     let found = app.store.read(move |tx| {
-        let mut kitchens = Vec::new();
+        let (mut kitchens, mut reported) = (Vec::new(), HashMap::<String, Vec<Consignment>>::default());
+        for Received { kitchen, order_id, day, lot, packs } in tx.received(&recall.product_id)? {
+            let (order_id, status, lot) = (Some(order_id), Some(Status::Delivered), Some(lot).filter(|lot| !lot.is_empty()));
+            reported.entry(kitchen).or_default().push(Consignment { day, packs, order_id, status, lot });
+        }
         for (kitchen_id, kitchen_name, purchases) in tx.buyers_of(&family)? {
-            let mut consignments = Vec::new();
-            for purchase in purchases.days().iter().rev().filter(|purchase| purchase.product_id == recall.product_id) {
-                consignments.extend(consignments_of(tx, &kitchen_id, purchase)?);
+            let mut consignments = reported.remove(&kitchen_id).unwrap_or_default();
+            for purchase in purchases.days().iter().filter(|purchase| *purchase.product_id == *recall.product_id) {
+                consignments.extend(unreported(tx, &kitchen_id, purchase)?);
             }
+            consignments.sort_by_key(|consignment| Reverse(consignment.day));
             let could_be_the_lot =
                 |own: &String| recall.lot.as_ref().is_none_or(|lot| dock_rules::text::same_name(lot, own));
             consignments.retain(|consignment| consignment.lot.as_ref().is_none_or(could_be_the_lot));
@@ -121,29 +128,15 @@ pub async fn affected(app: &App, recall: &Recall) -> Result<Vec<Affected>> {
     Ok(found.await?)
 }
 
-/// The orders behind one day's purchase, and what the imported history has beyond them.
-fn consignments_of(tx: &mut Reader<'_>, kitchen_id: &str, purchase: &Purchase) -> dock_store::Result<Vec<Consignment>> {
+/// One day's orders whose delivery is not reported, and what the imported history has beyond all of that day's orders.
+fn unreported(tx: &mut Reader<'_>, kitchen_id: &str, purchase: &Purchase) -> dock_store::Result<Vec<Consignment>> {
     let orders = if purchase.ordered_packs > 0 { tx.orders_for_day(kitchen_id, purchase.day)? } else { Vec::new() };
-    let standing = orders.iter().filter(|order| order.status.is_live() || order.status == Status::Delivered);
-    let mut consignments: Vec<_> = standing.flat_map(|order| in_order(order, &purchase.product_id)).collect();
-    let packs = purchase.history_packs - purchase.ordered_packs;
-    consignments.extend((packs > 0).then_some(Consignment {
-        day: purchase.day,
-        packs,
-        order_id: None,
-        status: None,
-        lot: None,
-    }));
-    Ok(consignments)
-}
-
-fn in_order(order: &Order, product_id: &str) -> Vec<Consignment> {
-    let (day, packs) = (order.basket.deliver_on, order.basket.packs_of(product_id));
-    Vec::from_iter((packs > 0).then(|| Consignment {
-        day,
-        packs,
-        order_id: Some(order.id.clone()),
-        status: Some(order.status),
-        lot: None,
-    }))
+    let live = orders.iter().filter(|order| order.status.is_live());
+    let amounts = live.map(|order| (Some(order), order.basket.packs_of(&purchase.product_id)));
+    let amounts = amounts.chain([(None, purchase.history_packs - purchase.ordered_packs)]).filter(|(_, packs)| *packs > 0);
+    let consignment = |(order, packs): (Option<&Order>, i64)| {
+        let (order_id, status) = order.map(|order| (order.id.clone(), order.status)).unzip();
+        Consignment { day: purchase.day, packs, order_id, status, lot: None }
+    };
+    Ok(amounts.map(consignment).collect())
 }

@@ -56,7 +56,7 @@ impl Habit {
         let amounts = days.map(|day| {
             let amounts = day.iter().filter_map(|purchase| {
                 last =
-                    last.filter(|last| last.id == purchase.product_id).or_else(|| range.product(&purchase.product_id));
+                    last.filter(|last| *last.id == *purchase.product_id).or_else(|| range.product(&purchase.product_id));
                 last.map(size_of)
                     .filter(|(own, _)| *own == scale)
                     .map(|(_, milli)| milli.saturating_mul(purchase.packs()))

@@ -35,12 +35,11 @@ impl Reader<'_> {
         self.all(sql, &params![from, to, after_id, limit], |row| row.json(0))
     }
 
-    /// Newest first. A search by lot ignores letter case, and also finds deliveries whose lot was not reported.
-    pub fn received(&mut self, product: &str, lot: Option<&str>) -> Result<Vec<Received>> {
+    /// Newest first.
+    pub fn received(&mut self, product: &str) -> Result<Vec<Received>> {
         let sql = "SELECT kitchen, order_id, day, lot, packs FROM delivered_lines
-            WHERE product = $1 AND (lot = COALESCE($2, lot) OR lot = '' OR UPPER(lot) = UPPER($2))
-            ORDER BY day DESC, order_id, lot";
-        self.all(sql, &params![product, lot], |row| {
+            WHERE product = $1 ORDER BY day DESC, order_id, lot";
+        self.all(sql, &params![product], |row| {
             let (day, lot) = (row.text(2)?.parse().map_err(damaged)?, row.string(3)?);
             Ok(Received { kitchen: row.string(0)?, order_id: row.string(1)?, day, lot, packs: row.int(4)? })
         })

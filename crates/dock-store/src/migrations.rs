@@ -9,8 +9,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/003_intake.sql"),
     include_str!("../migrations/004_lexicon.sql"),
     include_str!("../migrations/005_recalls.sql"),
-    include_str!("../migrations/005_console.sql"),
-    include_str!("../migrations/006_orders_out.sql"),
+    include_str!("../migrations/006_console.sql"),
+    include_str!("../migrations/007_orders_out.sql"),
 ];
 
 /// Applies the missing migrations, all in one transaction.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dock_app::deliveries;
+use dock_app::recalls::{self, Recall};
 use dock_rules::calendar::days_after;
 use serde_json::{Value, json};
 
@@ -25,8 +26,18 @@ async fn story(agent: &Agent, order: &Value) -> Vec<String> {
 }
 
 async fn lots(dock: &Dock, product: &str, lot: Option<&str>) -> Vec<String> {
-    let received = deliveries::received(&dock.app, product, lot).await.unwrap();
-    received.iter().map(|line| format!("{} {} {}", line.kitchen, line.lot, line.packs)).collect()
+    let recall = Recall {
+        id: String::new(),
+        product_id: product.to_owned(),
+        lot: lot.map(str::to_owned),
+        reason: String::new(),
+        started_by: String::new(),
+        started_at: dock.app.now(),
+        lifted_at: None,
+    };
+    let affected = recalls::affected(&dock.app, &recall).await.unwrap();
+    let came = affected.iter().flat_map(|kitchen| &kitchen.consignments);
+    came.map(|came| format!("{} {}", came.lot.as_deref().unwrap_or("no lot"), came.packs)).collect()
 }
 
 #[tokio::test]
@@ -43,13 +54,13 @@ async fn a_file_settles_short_and_weighed_lines_once_and_a_later_one_corrects_it
     assert_eq!(packs(&now["delivery"]["lines"]), [("MILK", 6), ("LOIN", 2), ("SODA", 1)]);
     // 5.43 kg at €9.99, and the soda with its deposit as it was ordered.
     assert_eq!(agent.spent_cents().await, 900 + 5425 + 1140);
-    assert_eq!(lots(&dock, "MILK", Some("l2")).await, ["a L2 2"]);
-    assert_eq!(lots(&dock, "SODA", Some("L2")).await, ["a  1"]);
+    assert_eq!(lots(&dock, "MILK", Some("l2")).await, ["L2 2"]);
+    assert_eq!(lots(&dock, "SODA", Some("L2")).await, ["no lot 1"]);
     dock.approver("a").await.open(&page_of(&order)).await.shows("What came").shows("L2").shows("€74.65");
 
     assert_eq!(import(&format!("Ordernummer,Artikel,Antal,Parti\n{id},MILK,12,L3\n"))["changed"], 1);
     assert_eq!(agent.spent_cents().await, 1800 + 5425 + 1140);
-    assert_eq!(lots(&dock, "MILK", None).await, ["a L3 12"]);
+    assert_eq!(lots(&dock, "MILK", None).await, ["L3 12"]);
     let told = story(&agent, &order).await;
     assert_eq!(told.len(), 2);
     assert!(told[0].ends_with("milk: 6 came, of 10 ordered. The budget counts €74.65 instead of €76.36."), "{told:?}");

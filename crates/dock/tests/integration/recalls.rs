@@ -61,3 +61,17 @@ async fn a_recall_lists_who_has_the_product_on_order_or_has_had_it() {
     );
     assert_eq!((packs(&kitchens[0], "onOrder"), packs(&kitchens[1], "received")), (vec![7], vec![30, 20]));
 }
+
+#[tokio::test]
+async fn a_lot_narrows_the_list_to_those_who_may_have_had_it() {
+    let dock = Dock::start().await;
+    let mut rows = "order,product,quantity,lot\n".to_owned();
+    for (kitchen, lot) in [("a", "L1"), ("b", "L2"), ("c", "")] {
+        let order = dock.kitchen(kitchen, json!({})).await.order(&[("MILK", 5)]).await.committed();
+        rows += &format!("{},MILK,4,{lot}\n", order["orderId"].as_str().unwrap());
+    }
+    dock.import("deliveries", &rows).await;
+    let kitchens = &dock.cli_json(&["recall", "MILK", "--lot", "l1", "--reason", "sour"])["kitchens"];
+    assert_eq!(kitchens.as_array().unwrap().iter().map(|kitchen| &kitchen["kitchenId"]).collect::<Vec<_>>(), ["a", "c"]);
+    assert_eq!((packs(&kitchens[0], "onOrder"), packs(&kitchens[0], "received")), (vec![], vec![4]));
+}
