@@ -42,7 +42,11 @@ pub(crate) fn record_at(desk: &mut Desk<'_, '_>, order_id: &str, report: &Report
     if earlier.as_ref() == Some(&delivery) {
         return Ok(order);
     }
-    let mut locked = listings::lock(desk, &catalogue, &[Some(&order.basket)])?;
+    let heir = if delivery.outcome == Outcome::Rejected { orders::take_heir(desk, &mut order)? } else { None };
+    let mut locked = listings::lock(desk, &catalogue, &[Some(&order.basket), heir.as_ref().map(|heir| &heir.basket)])?;
+    if let Some(heir) = heir {
+        orders::leave_to(desk, &mut locked.holdings, &mut order, heir)?;
+    }
     let placed_week = calendar.week(order.placed_at);
     locked.holdings.settle(&mut order, delivery.clone(), placed_week);
     locked.save(desk)?;

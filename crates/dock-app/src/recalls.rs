@@ -103,7 +103,8 @@ pub async fn affected(app: &App, recall: &Recall) -> Result<Vec<Affected>> {
     let found = app.store.read(move |tx| {
         let (mut kitchens, mut reported) = (Vec::new(), HashMap::<String, Vec<Consignment>>::default());
         for Received { kitchen, order_id, day, lot, packs } in tx.received(&recall.product_id)? {
-            let (order_id, status, lot) = (Some(order_id), Some(Status::Delivered), Some(lot).filter(|lot| !lot.is_empty()));
+            let (order_id, status, lot) =
+                (Some(order_id), Some(Status::Delivered), Some(lot).filter(|lot| !lot.is_empty()));
             reported.entry(kitchen).or_default().push(Consignment { day, packs, order_id, status, lot });
         }
         for (kitchen_id, kitchen_name, purchases) in tx.buyers_of(&family)? {
@@ -133,7 +134,8 @@ fn unreported(tx: &mut Reader<'_>, kitchen_id: &str, purchase: &Purchase) -> doc
     let orders = if purchase.ordered_packs > 0 { tx.orders_for_day(kitchen_id, purchase.day)? } else { Vec::new() };
     let live = orders.iter().filter(|order| order.status.is_live());
     let amounts = live.map(|order| (Some(order), order.basket.packs_of(&purchase.product_id)));
-    let amounts = amounts.chain([(None, purchase.history_packs - purchase.ordered_packs)]).filter(|(_, packs)| *packs > 0);
+    let amounts =
+        amounts.chain([(None, purchase.history_packs - purchase.ordered_packs)]).filter(|(_, packs)| *packs > 0);
     let consignment = |(order, packs): (Option<&Order>, i64)| {
         let (order_id, status) = order.map(|order| (order.id.clone(), order.status)).unzip();
         Consignment { day: purchase.day, packs, order_id, status, lot: None }

@@ -119,7 +119,7 @@ impl<'a> Holdings<'a> {
         }
     }
 
-    fn reserve_packs(&mut self, order: &mut Order, old: Option<&Order>) {
+    pub(crate) fn reserve_packs(&mut self, order: &mut Order, old: Option<&Order>) {
         for (product_id, packs) in order.basket.packs() {
             let packs = packs - old.map_or(0, |old| self.packs_set_aside(&old.basket, product_id));
             let stock = self.stock_mut(product_id);

@@ -249,6 +249,13 @@ mod tests {
     }
 
     #[test]
+    fn a_tin_in_a_case_is_a_piece_and_a_sack_is_not() {
+        let twenty: crate::quantity::Quantity = "20 pcs".parse().unwrap();
+        let packs = |containers, grams| twenty.packs_of(&pack_of(containers, grams, Unit::Kilo));
+        assert_eq!([packs(12, 400), packs(4, 5000), packs(1, 1000)], [Some(2), None, None]);
+    }
+
+    #[test]
     fn a_weighed_product_is_priced_at_its_nominal_weight() {
         let loin = Product { price_unit: PriceUnit::Kilo, ..pack_of(1, 2500, Unit::Kilo) };
         assert_eq!(loin.pack_cents(1299), 3248);

@@ -47,7 +47,8 @@ struct Stored<Id>(Vec<Id>, Vec<Id>, Vec<i64>);
 
 impl Serialize for Purchases {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut products, mut numbers, mut day_before) = (Vec::<&str>::new(), Vec::with_capacity(5 * self.days.len()), 0);
+        let (mut products, mut numbers, mut day_before) =
+            (Vec::<&str>::new(), Vec::with_capacity(5 * self.days.len()), 0);
         for Purchase { day, product_id, ordered_packs, history_packs, alone_cents } in &self.days {
             let place = products.iter().position(|id| *id == &**product_id).unwrap_or_else(|| {
                 products.push(product_id);
@@ -69,7 +70,13 @@ impl TryFrom<Stored<Arc<str>>> for Purchases {
         let purchase = |&[step, place, ordered_packs, history_packs, alone_cents]: &[i64; 5]| {
             number += step;
             let day = Date::new((number / 10_000) as i16, (number / 100 % 100) as i8, (number % 100) as i8).ok()?;
-            Some(Purchase { day, product_id: Arc::clone(products.get(place as usize)?), ordered_packs, history_packs, alone_cents })
+            Some(Purchase {
+                day,
+                product_id: Arc::clone(products.get(place as usize)?),
+                ordered_packs,
+                history_packs,
+                alone_cents,
+            })
         };
         let days = numbers.as_chunks().0.iter().map(purchase).collect::<Option<_>>();
         Ok(Self { days: days.ok_or("a purchase has no such day or product")?, earlier })
@@ -120,7 +127,10 @@ impl Purchases {
     fn change(&mut self, day: Date, product_id: &str, change: impl FnOnce(&mut Purchase)) {
         let found = self.days.binary_search_by(|old| (old.day, &*old.product_id).cmp(&(day, product_id)));
         let index = found.unwrap_or_else(|index| {
-            self.days.insert(index, Purchase { day, product_id: product_id.into(), ordered_packs: 0, history_packs: 0, alone_cents: 0 });
+            self.days.insert(
+                index,
+                Purchase { day, product_id: product_id.into(), ordered_packs: 0, history_packs: 0, alone_cents: 0 },
+            );
             index
         });
         change(&mut self.days[index]);

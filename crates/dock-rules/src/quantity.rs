@@ -140,10 +140,16 @@ impl Quantity {
             (None, SaidUnit::Piece, Some(content)) if content.total.unit == Unit::Piece => {
                 (said_milli, content.total.milli)
             }
-            // A litre carton is a piece, but a kilo of lemons or eggs is not.
+            // A litre carton or a tin in a case is a piece, but a kilo of lemons or a sack of parsnips is not.
             (None, SaidUnit::Piece, content) => {
-                let is_countable =
-                    |c: &Content| c.containers > 1 || (c.total.unit == Unit::Litre && c.total.milli <= 2000);
+                let is_countable = |c: &Content| {
+                    let is_small = c.total.milli <= 2000 * i64::from(c.containers);
+                    if c.total.unit == Unit::Litre {
+                        is_small || c.containers > 1
+                    } else {
+                        is_small && c.containers > 1
+                    }
+                };
                 (said_milli, 1000 * i64::from(content.filter(is_countable)?.containers))
             }
             (None, SaidUnit::Case, Some(Content { containers: 1, total, .. })) if total.milli < CASE_MILLI_MIN => {

@@ -36,6 +36,9 @@ pub struct Line {
     /// Priced at a nominal weight, and settled at the delivered one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub estimated: bool,
+    /// What the delivered weight is priced at, where a price by the kilo was agreed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kilo_price_cents: Option<Cents>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub substitute_for: Option<String>,
 }
@@ -53,6 +56,8 @@ pub struct Price {
     pub pack_cents: Cents,
     /// The list price, where the kitchen's own is lower.
     pub list_pack_cents: Option<Cents>,
+    /// The price by the kilo that `pack_cents` was rounded from.
+    pub kilo_cents: Option<Cents>,
 }
 
 /// A kitchen's own price, in the unit that the product was priced by when it was agreed.
@@ -77,13 +82,15 @@ impl OwnPrice {
 
 impl Price {
     pub fn of(product: &Product, own: Option<OwnPrice>) -> Self {
-        let own_cents = own.and_then(|own| own.pack_cents(product));
-        Self::against_list(product, own_cents.unwrap_or_else(|| product.pack_cents(product.price_cents)))
+        let own = own.and_then(|own| Some((own.cents, own.unit, own.pack_cents(product)?)));
+        let list = || (product.price_cents, product.price_unit, product.pack_cents(product.price_cents));
+        let (cents, unit, pack_cents) = own.unwrap_or_else(list);
+        Self { kilo_cents: (unit == PriceUnit::Kilo).then_some(cents), ..Self::against_list(product, pack_cents) }
     }
 
     pub fn against_list(product: &Product, pack_cents: Cents) -> Self {
         let list = product.pack_cents(product.price_cents);
-        Self { pack_cents, list_pack_cents: (pack_cents < list).then_some(list) }
+        Self { pack_cents, list_pack_cents: (pack_cents < list).then_some(list), kilo_cents: None }
     }
 }
 
@@ -101,6 +108,7 @@ impl Line {
             tax_rate_pct: product.vat_rate(),
             deposit: (unit_cents > 0).then_some(LineDeposit { unit_cents, total_cents: unit_cents * quantity }),
             estimated: product.is_weighed(),
+            kilo_price_cents: price.kilo_cents.filter(|_| product.is_weighed()),
             substitute_for,
         }
     }

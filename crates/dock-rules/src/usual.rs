@@ -55,8 +55,9 @@ impl Habit {
         let days = purchases.days().chunk_by(|a, b| a.day == b.day).take_while(|day| day[0].day < today);
         let amounts = days.map(|day| {
             let amounts = day.iter().filter_map(|purchase| {
-                last =
-                    last.filter(|last| *last.id == *purchase.product_id).or_else(|| range.product(&purchase.product_id));
+                last = last
+                    .filter(|last| *last.id == *purchase.product_id)
+                    .or_else(|| range.product(&purchase.product_id));
                 last.map(size_of)
                     .filter(|(own, _)| *own == scale)
                     .map(|(_, milli)| milli.saturating_mul(purchase.packs()))

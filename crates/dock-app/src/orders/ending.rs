@@ -1,6 +1,7 @@
 //! Ending an order that nothing replaces: withdrawn, declined or expired.
 
 use dock_rules::gate::{change_findings, owner_finding};
+use dock_rules::holdings::Holdings;
 use dock_rules::order::{Order, Status};
 use dock_rules::rule::{Finding, Rule};
 
@@ -39,15 +40,10 @@ pub(crate) fn expire(desk: &mut Desk<'_, '_>, order_id: &str) -> Result<()> {
 
 pub(super) fn end(desk: &mut Desk<'_, '_>, mut order: Order, status: Status, reason: Option<&str>) -> Result<Order> {
     let catalogue = desk.app.catalogue();
-    let heir = find_linked(&mut desk.view(), order.replacement.take().as_ref())?;
+    let heir = take_heir(desk, &mut order)?;
     let mut locked = listings::lock(desk, &catalogue, &[Some(&order.basket), heir.as_ref().map(|heir| &heir.basket)])?;
     match heir {
-        // A replacement that waits goes on waiting, as an order of its own.
-        Some(mut heir) => {
-            locked.holdings.hand_over(&mut order, &mut heir);
-            heir.replaces = None;
-            desk.tx.update_order(&heir)?;
-        }
+        Some(heir) => leave_to(desk, &mut locked.holdings, &mut order, heir)?,
         None => locked.holdings.release(&mut order),
     }
     if order.status == Status::PendingApproval
@@ -60,4 +56,21 @@ pub(super) fn end(desk: &mut Desk<'_, '_>, mut order: Order, status: Status, rea
     outbox::announce(desk, &order, status)?;
     locked.save(desk)?;
     Ok(order)
+}
+
+/// The replacement that waits for a sign-off, if `order` has one.
+pub(crate) fn take_heir(desk: &mut Desk<'_, '_>, order: &mut Order) -> Result<Option<Order>> {
+    find_linked(&mut desk.view(), order.replacement.take().as_ref())
+}
+
+/// When `order` ends, its replacement goes on waiting, as an order of its own.
+pub(crate) fn leave_to(
+    desk: &mut Desk<'_, '_>,
+    holdings: &mut Holdings,
+    order: &mut Order,
+    mut heir: Order,
+) -> Result<()> {
+    holdings.hand_over(order, &mut heir);
+    heir.replaces = None;
+    Ok(desk.tx.update_order(&heir)?)
 }

@@ -10,8 +10,8 @@ mod waiters;
 use dock_rules::order::Order;
 pub use dock_store::OrderFilter;
 
-pub(crate) use ending::expire;
 pub use ending::withdraw;
+pub(crate) use ending::{expire, leave_to, take_heir};
 pub(crate) use hearing::Hearing;
 pub(crate) use placing::{Placing, place, replayed};
 pub(crate) use waiters::Waiters;

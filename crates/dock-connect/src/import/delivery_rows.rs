@@ -8,6 +8,7 @@ use dock_rules::reading::exact;
 use crate::table::{Column, Row, cells};
 
 const KILOS_MAX: f64 = 1e7;
+const UNDER_A_TONNE: f64 = 999.999;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -63,6 +64,8 @@ fn outcome(text: &str) -> Result<Outcome, String> {
     }
 }
 
+/// Scales print three decimals, so `7.430` is not 7430. A misreading would be too far from the nominal weight to pass.
 fn grams(kilos: &str) -> Result<i64, String> {
-    exact(cells::number(kilos, KILOS_MAX, &["kg"])?, 1000).ok_or_else(|| "has a fraction of a gram".into())
+    let up_to = |max| cells::number(kilos, max, &["kg"]);
+    exact(up_to(UNDER_A_TONNE).or_else(|_| up_to(KILOS_MAX))?, 1000).ok_or_else(|| "has a fraction of a gram".into())
 }

@@ -143,6 +143,6 @@ fn weight_correction_cents(line: &Line, packs: i64, grams: i64) -> Result<Cents,
         let (given, nominal) = (decimal(grams), decimal(nominal));
         return object("weight", format!("{given} kg of {} is too far from the nominal {nominal} kg", line.product_id));
     }
-    let kilo_cents = share(line.unit_price_cents, 1000, pack_grams);
-    Ok(share(kilo_cents, grams, 1000) - packs * line.unit_price_cents)
+    let (cents, for_grams) = line.kilo_price_cents.map_or((line.unit_price_cents, pack_grams), |cents| (cents, 1000));
+    Ok(share(cents, grams, for_grams) - packs * line.unit_price_cents)
 }

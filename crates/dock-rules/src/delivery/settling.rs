@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::{Delivery, Outcome};
 use crate::holdings::Holdings;
 use crate::money::Cents;
-use crate::order::Order;
+use crate::order::{Order, Status};
 
 impl Holdings<'_> {
     /// Gives `order` its `delivery`, in place of any earlier one. `placed_week` is the Monday of its own week.
@@ -18,6 +18,10 @@ impl Holdings<'_> {
         // Packs that were short stay out of stock: they were counted, and were not there.
         if delivery.outcome == Outcome::Rejected {
             self.release_packs(order);
+        } else if order.is_rejected() {
+            order.status = Status::Committed;
+            self.reserve_packs(order, None);
+            self.commit(order);
         }
         order.status = delivery.outcome.status();
         order.delivery = Some(delivery);

@@ -36,7 +36,7 @@ async fn lots(dock: &Dock, product: &str, lot: Option<&str>) -> Vec<String> {
         lifted_at: None,
     };
     let affected = recalls::affected(&dock.app, &recall).await.unwrap();
-    let came = affected.iter().flat_map(|kitchen| &kitchen.consignments);
+    let came = affected.iter().flat_map(|kitchen| &kitchen.received);
     came.map(|came| format!("{} {}", came.lot.as_deref().unwrap_or("no lot"), came.packs)).collect()
 }
 
@@ -46,7 +46,7 @@ async fn a_file_settles_short_and_weighed_lines_once_and_a_later_one_corrects_it
     let order = agent.order(&[("MILK", 10), ("LOIN", 2), ("SODA", 1)]).await.committed();
     let id = id_of(&order);
     let import = |csv: &str| dock.cli_json(&["import", "deliveries", &dock.file("deliveries.csv", csv)]);
-    let file = format!("Tilausnumero;Tuote;Määrä;Erä;Paino\n{id};MILK;4;L1;\n{id};MILK;2;L2;\n{id};LOIN;2;;5,43\n");
+    let file = format!("Tilausnumero;Tuote;Määrä;Erä;Paino\n{id};MILK;4;L1;\n{id};MILK;2;L2;\n{id};LOIN;2;;5,430\n");
     assert_eq!((&import(&file)["new"], &import(&file)["unchanged"]), (&json!(1), &json!(1)));
 
     let now = agent.reread(&order).await;
@@ -153,4 +153,38 @@ async fn purchases_and_delivery_records_follow_what_came() {
     let late = json!({ "outcome": "delivered", "deliveredOn": days_after(agent.day, 1) });
     assert_eq!(after(late).await, (91.4, 10));
     assert!(Arc::ptr_eq(&catalogue, &dock.app.catalogue()));
+}
+
+#[tokio::test]
+async fn a_weight_is_priced_by_the_kilo_and_not_by_the_rounded_pack() {
+    let (dock, agent) = start().await;
+    dock.import("products", "id,pack,price,stock\nLOIN,n. 150 g,12.99,500\n").await;
+    let order = agent.order(&[("LOIN", 100)]).await.committed();
+    let lines = json!([{ "productId": "LOIN", "quantity": 100, "weightGrams": 16_000 }]);
+    dock.staff_api().report(&order, json!({ "outcome": "delivered", "lines": lines })).await.ok();
+    assert_eq!((&order["totalCents"], agent.spent_cents().await), (&json!(19_500), 16 * 1299));
+}
+
+#[tokio::test]
+async fn a_rejection_that_is_taken_back_takes_the_stock_again() {
+    let (dock, agent) = start().await;
+    let (staff, order) = (dock.staff_api(), agent.order(&[("PERCH", 6)]).await.committed());
+    for outcome in ["rejected", "delivered"] {
+        staff.report(&order, json!({ "outcome": outcome })).await.ok();
+    }
+    let stock = dock.app.view("a", |view| Ok(view.tx.stock(&["PERCH"])?)).await.unwrap();
+    assert_eq!(stock[0].free_packs(), Some(4));
+}
+
+#[tokio::test]
+async fn the_replacement_of_a_rejected_order_goes_on_waiting_by_itself() {
+    let (dock, agent) = start().await;
+    let old = agent.order(&[("RICE", 3)]).await.committed();
+    let new = agent.replace(&old, &[("RICE", 53)]).await.waits("per_order_limit");
+    dock.staff_api().report(&old, json!({ "outcome": "rejected" })).await.ok();
+    let new = agent.reread(&new).await;
+    assert_eq!((&new["status"], &new["replaces"]), (&json!("pending_approval"), &Value::Null));
+    assert_eq!(agent.spent_cents().await, 53_000);
+    agent.withdraw(&new).await.ok();
+    assert_eq!(agent.spent_cents().await, 0);
 }

@@ -72,6 +72,9 @@ async fn a_lot_narrows_the_list_to_those_who_may_have_had_it() {
     }
     dock.import("deliveries", &rows).await;
     let kitchens = &dock.cli_json(&["recall", "MILK", "--lot", "l1", "--reason", "sour"])["kitchens"];
-    assert_eq!(kitchens.as_array().unwrap().iter().map(|kitchen| &kitchen["kitchenId"]).collect::<Vec<_>>(), ["a", "c"]);
+    assert_eq!(
+        kitchens.as_array().unwrap().iter().map(|kitchen| &kitchen["kitchenId"]).collect::<Vec<_>>(),
+        ["a", "c"]
+    );
     assert_eq!((packs(&kitchens[0], "onOrder"), packs(&kitchens[0], "received")), (vec![], vec![4]));
 }
