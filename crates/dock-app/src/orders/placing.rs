@@ -89,8 +89,10 @@ pub(crate) fn place(desk: &mut Desk<'_, '_>, agent: &Agent, placing: Placing) ->
         }
     }
     desk.tx.insert_order(&order, seq, lines_digest(&order.basket))?;
-    // A confirmation is for one order.
-    request.binding.confirmed.clear();
+    // A confirmation saves one sign-off.
+    if order.status == Status::Committed {
+        request.binding.confirmed.clear();
+    }
     request.bought.push(Bought { quote_id: quote.quote_id, order_id: order.id.clone() });
     desk.tx.save_request(&desk.kitchen.id, &request)?;
     locked.save(desk)?;

@@ -23,7 +23,7 @@ const GROUP_TIME_MAX: Duration = Duration::from_millis(10);
 const LINGER_PER_JOB: Duration = Duration::from_micros(40);
 const GROUP_SIZE_ENOUGH: usize = 24;
 /// A long log means that a page which many orders touch is copied to the database file less often.
-const WRITER_PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000;
+const WRITER_PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA cache_size = -9000;
     PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;";
 /// Another process holds the write lock only for moments, so polling often beats SQLite's own slow back-off.
 const LOCK_POLL: Duration = Duration::from_micros(200);

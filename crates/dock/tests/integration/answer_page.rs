@@ -74,6 +74,7 @@ async fn an_exception_to_a_rule_holds_as_narrowly() {
     waits(order_on(&agent, &confirmed, &[("PERCH", 2), ("RICE", 1)]).await).await;
     waits(order_on(&agent, &confirmed, &[("PERCH", 8)]).await).await;
     order_on(&agent, &confirmed, &[("PERCH", 2)]).await.committed();
+    waits(order_on(&agent, &confirmed, &[("PERCH", 1)]).await).await;
 }
 
 #[tokio::test]
