@@ -17,6 +17,17 @@ pub const SUBMIT_STAPLES: Step = Step {
     expect: QUOTED,
 };
 
+/// The longest list, with every item in words and so searched for.
+pub const SUBMIT_LONGEST: Step = Step {
+    operation: "submit_need",
+    input: |turn| {
+        let item =
+            |_| json!({ "item": { "text": turn.market.search() }, "quantity": { "amount": 2, "unit": "packs" } });
+        Ok(json!({ "need": { "items": (0..200).map(item).collect::<Value>() } }))
+    },
+    expect: &[Has("step/next")],
+};
+
 pub const GET_STEP: Step = Step {
     operation: "get_intake_step",
     input: |turn| Ok(json!({ "requestId": turn.id_of(&A_NEED)? })),

@@ -133,6 +133,7 @@ pub const SCENARIOS: &[Scenario] = &[
         uses_allowance: true,
         ..WRITE
     },
+    Scenario { name: "need_of_200_in_words", steps: &[intake::SUBMIT_LONGEST], uses_allowance: true, ..WRITE },
 ];
 
 /// A row overrides what differs.
